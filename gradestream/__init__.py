@@ -1,0 +1,21 @@
+"""What other programs import. The names in `__all__` are the public Python interface."""
+
+from gradestream.errors import GradestreamError, InvalidEventError
+from gradestream.events import Answer, Erase, Grade, Question
+from gradestream.results import Explanation, Result
+from gradestream.rubrics import Rubric
+from gradestream.scales import LabelScale, PointScale
+
+__all__ = [
+    "Answer",
+    "Erase",
+    "Explanation",
+    "Grade",
+    "GradestreamError",
+    "InvalidEventError",
+    "LabelScale",
+    "PointScale",
+    "Question",
+    "Result",
+    "Rubric",
+]

@@ -1,0 +1,9 @@
+"""The errors that Gradestream raises on purpose."""
+
+
+class GradestreamError(Exception):
+    """A failure whose message tells the user what to do; the CLI prints it without a trace."""
+
+
+class InvalidEventError(GradestreamError, ValueError):
+    """An event that breaks the contract, or that its question's state refuses."""

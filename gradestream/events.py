@@ -1,0 +1,114 @@
+"""The events that tutors and teachers send."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    JsonValue,
+    model_validator,
+)
+
+from gradestream.scales import Number, Scale, ScaleSpec, resolve_scale
+
+MAX_TEXT_CHARACTERS = 20_000
+MAX_EVENT_BYTES = 256_000
+
+
+def _digits(value: Any) -> Any:
+    return str(value) if type(value) is int else value
+
+
+Id = Annotated[str, Field(min_length=1, max_length=256), BeforeValidator(_digits)]
+Text = Annotated[str, Field(max_length=MAX_TEXT_CHARACTERS)]
+Passages = Annotated[
+    tuple[Text, ...],
+    Field(max_length=100),
+    AfterValidator(lambda texts: tuple(text for text in texts if text.strip())),
+]
+
+
+class Message(BaseModel):
+    """A JSON object of the contract. Unknown fields are ignored."""
+
+    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True, allow_inf_nan=False)
+
+
+class Question(Message):
+    """Creates or edits a question. An edit keeps its human grades."""
+
+    type: Literal["question"] = "question"
+    question_id: Id
+    text: Text
+    """The question as students read it."""
+    references: Passages = ()
+    """Model answers, each enough for full credit. May be empty."""
+    scale: ScaleSpec | None = None
+    """Left out: `correct`, `partial`, `incorrect`."""
+    language: str = Field("en", pattern=r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8})*$", max_length=35)
+    """A language tag, such as `en` or `pt-BR`."""
+    key_points: Passages = ()
+    """What a full answer says. Left out: the parts of the nearest reference."""
+
+    @property
+    def grading_scale(self) -> Scale:
+        """The scale itself, however the event spelled it."""
+        return resolve_scale(self.scale)
+
+
+class Answer(Message):
+    """A student's answer. Sent again, it gets the same result."""
+
+    type: Literal["answer"] = "answer"
+    question_id: Id
+    answer_id: Id
+    """Unique within its question."""
+    text: Text
+    student_id: Id | None = None
+    metadata: dict[str, JsonValue] | None = None
+    """Returned in the result, as sent."""
+
+
+class Grade(Message):
+    """A person's verdict on an answer. A grader's later grade replaces their earlier one."""
+
+    type: Literal["grade"] = "grade"
+    question_id: Id
+    answer_id: Id
+    label: Annotated[str, Field(max_length=100), BeforeValidator(_digits)] | None = None
+    """On a scale of labels."""
+    score: Annotated[Number, Field(strict=True)] | None = None
+    """On a scale of points. It may lie between steps."""
+    text: Text | None = None
+    """Brings in an answer not seen before."""
+    student_id: Id | None = None
+    grader_id: Id | None = None
+    feedback: Text | None = None
+    """Shown with the results of near-identical answers."""
+    retract: bool = False
+    """Withdraws this grader's grade, and needs no label."""
+
+    @model_validator(mode="after")
+    def _has_a_verdict(self) -> Self:
+        if self.label is None and self.score is None and not self.retract:
+            raise ValueError("a grade needs `label` or `score`, or `retract: true`")
+        return self
+
+
+class Erase(Message):
+    """Removes a student's text, or one answer's, and all that was learned from it."""
+
+    type: Literal["erase"] = "erase"
+    student_id: Id | None = None
+    question_id: Id | None = None
+    answer_id: Id | None = None
+
+    @model_validator(mode="after")
+    def _names_a_target(self) -> Self:
+        given = (self.student_id, self.question_id, self.answer_id)
+        if [part is not None for part in given] not in ([True, False, False], [False, True, True]):
+            raise ValueError("an erase needs `student_id`, or else `question_id` with `answer_id`")
+        return self

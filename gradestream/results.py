@@ -1,0 +1,66 @@
+"""What the grader says of an answer."""
+
+from typing import Literal
+
+from pydantic import JsonValue
+
+from gradestream.events import Message
+
+
+class NearExemplar(Message):
+    """An answer of the question's rubric that resembles the one graded."""
+
+    answer_id: str
+    text: str
+    label: str | None
+    score: float
+    similarity: float
+    """From 0 to 1."""
+
+
+class Explanation(Message):
+    """The reason for a grade."""
+
+    exemplars: tuple[NearExemplar, ...] = ()
+    """The nearest answers of the rubric, nearest first, with the grades people gave them."""
+    covered: tuple[str, ...] = ()
+    """Key points that the answer makes."""
+    missing: tuple[str, ...] = ()
+    """Key points that it leaves out."""
+    contradicted: tuple[str, ...] = ()
+    """Key points that it denies."""
+    feedback: str | None = None
+    """A person's feedback on this answer, or on a near-identical one."""
+
+
+class Result(Message):
+    """An answer's grade. Drop duplicates by `question_id`, `answer_id` and `revision`."""
+
+    type: Literal["result"] = "result"
+    question_id: str
+    answer_id: str
+    student_id: str | None = None
+    metadata: dict[str, JsonValue] | None = None
+    revision: int
+    """1 for an answer's first result, then higher after a human grade or a regrade."""
+    label: str | None
+    """On a scale of labels; otherwise null."""
+    score: float
+    """The label's credit out of 1, or points on a step of the scale."""
+    max_score: float
+    expected_score: float
+    """The score, unrounded."""
+    probabilities: dict[str, float] | None = None
+    """By label, on a scale of labels."""
+    confidence: float
+    """The calibrated chance that a person gives this grade (on a scale of over five steps: a
+    score within one step of it)."""
+    needs_review: bool
+    """Whether a person should look."""
+    flags: tuple[str, ...] = ()
+    """Why. Later releases may add flags."""
+    source: Literal["model", "human", "match"]
+    """`match`: the same text as an answer that a person graded."""
+    rubric_version: int
+    """The rubric it was graded against; 0 before the first."""
+    explanation: Explanation = Explanation()

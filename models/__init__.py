@@ -1,0 +1,1 @@
+"""The grading science, as pure code: text, encoders, rubrics, graders and metrics."""

@@ -1,0 +1,1 @@
+"""Pretrained networks: fetched once, exported to ONNX, and run one text at a time."""

@@ -1,0 +1,81 @@
+"""What the engine asks of a grader."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+from gradestream.events import Question
+from gradestream.results import Explanation
+from gradestream.rubrics import Rubric
+
+Profile = Literal["fast", "balanced", "accurate"]
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """An answer with the grade that people settled on."""
+
+    answer_id: str
+    text: str
+    grade: int
+    """The index on the question's scale."""
+    score: float
+    sequence: int
+    """Rises with the order in which the question's answers were first graded."""
+    feedback: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    """A grader's verdict on one text, rounded so that it repeats exactly."""
+
+    grade: int
+    """The index on the question's scale."""
+    expected_score: float
+    probabilities: tuple[float, ...]
+    """For each grade of the scale."""
+    confidence: float
+    flags: tuple[str, ...] = ()
+    """Reasons for a person to look, whatever the confidence. `empty` alone is no such reason."""
+    source: Literal["model", "match"] = "model"
+    explanation: Explanation = field(default_factory=Explanation)
+
+
+class QuestionModel(Protocol):
+    """All that has been learned of one question: a cache, for one thread at a time.
+
+    A prediction depends only on the question, the examples now held and the rubric, and not on
+    the calls that led there. Learning is cheap; its work is done by the next prediction.
+    """
+
+    def learn(self, example: Example) -> None:
+        """Add an example, or replace the one with its `answer_id`."""
+
+    def unlearn(self, answer_id: str) -> None:
+        """Drop an example, if it is held."""
+
+    def use_rubric(self, rubric: Rubric) -> None:
+        """Grade against this rubric from now on."""
+
+    def predict(self, text: str) -> Prediction:
+        """Grade a text."""
+
+    def second_opinions(self) -> dict[str, float]:
+        """By `answer_id`, the chance of each example's grade as judged from the other examples."""
+
+    @property
+    def size_bytes(self) -> int:
+        """Roughly the memory that it holds now."""
+
+
+class Grader(Protocol):
+    """Makes questions' models and rubrics. Safe to call from several threads."""
+
+    def open(self, question: Question) -> QuestionModel:
+        """A model of the question that has no examples yet."""
+
+    def build_rubric(self, question: Question, examples: Sequence[Example], version: int) -> Rubric:
+        """Cluster and rank the examples: the slow half of learning."""
+
+    def forget(self, text: str) -> None:
+        """Drop every cached encoding of an erased text."""

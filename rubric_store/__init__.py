@@ -1,0 +1,1 @@
+"""What is kept for each question, and the formats it is kept in."""
