@@ -1,0 +1,1 @@
+"""Tells answers that game the grader from honest ones."""

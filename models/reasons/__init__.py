@@ -1,0 +1,1 @@
+"""Why an answer is right or wrong: key points, and clashes with them."""
