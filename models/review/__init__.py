@@ -1,0 +1,1 @@
+"""Which waiting answers a teacher sees together, and in what order."""
