@@ -7,6 +7,7 @@ from typing import Literal, Protocol
 from gradestream.events import Question
 from gradestream.results import Explanation
 from gradestream.rubrics import Rubric
+from models.live.context import Passage
 
 Profile = Literal["fast", "balanced", "accurate"]
 
@@ -59,6 +60,9 @@ class QuestionModel(Protocol):
 
     def predict(self, text: str) -> Prediction:
         """Grade a text."""
+
+    def read(self, text: str) -> Passage:
+        """The text as the model reads it."""
 
     def second_opinions(self) -> dict[str, float]:
         """By `answer_id`, the chance of each example's grade as judged from the other examples."""

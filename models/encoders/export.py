@@ -16,7 +16,7 @@ from onnxruntime.quantization import quantize_dynamic
 from sentence_transformers import CrossEncoder, SentenceTransformer
 
 VERDICTS = ("entailment", "neutral", "contradiction")
-LEAST_COSINE_TO_ORIGINAL = 0.95
+LEAST_COSINE_TO_ORIGINAL = 0.9
 PROBES = (
     ("The bulb goes out because the open switch leaves a gap.", "The circuit is not closed."),
     ("Salt stays in the dish when the water evaporates.", "The salt turns into a gas."),

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,7 +18,7 @@ LONGEST_HYPOTHESIS_WORDS = 60
 LONGEST_PREMISE_WORDS = 120
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Passage:
     """A text in standard spelling, with its words and embedding."""
 
@@ -29,10 +30,11 @@ class Passage:
     """The stems that are not function words."""
     embedding: Floats
     middle_state: Floats
+    english: bool = True
 
     @cached_property
     def bigrams(self) -> frozenset[tuple[str, str]]:
-        return frozenset(zip(self.stems, self.stems[1:], strict=False))
+        return frozenset(pairwise(self.stems))
 
 
 class QuestionContext:
@@ -60,7 +62,8 @@ class QuestionContext:
         words = words_of(text)
         content = frozenset(stems_of(content_words(words, language), language))
         embedding, middle = self.encodings.embed(text, language, owner=typed, keep=keep)
-        return Passage(typed, text, words, stems_of(words, language), content, embedding, middle)
+        stems = stems_of(words, language)
+        return Passage(typed, text, words, stems, content, embedding, middle, self.english)
 
     def closest_reference(self, answer: Passage) -> Passage:
         """The reference nearest in meaning and in words."""
