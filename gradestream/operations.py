@@ -1,0 +1,218 @@
+"""The events that operators and the service itself send, and the messages beside results."""
+
+import base64
+import hashlib
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from gradestream.events import Answer, Erase, Grade, Id, Message, Question, Text
+from gradestream.results import Result
+
+Version = Annotated[int, Field(ge=1, le=2**31)]
+
+
+class Regrade(Message):
+    """Grades past answers again. It never overrides a person, and a result that would come out
+    the same keeps its revision. A large question is finished in the background."""
+
+    type: Literal["regrade"] = "regrade"
+    question_id: Id
+    answer_id: Id | None = None
+    """Left out: all the answers that no person has graded."""
+
+
+class Refresh(Message):
+    """Takes the next step of a regrade, or of grading again the answers that await review.
+    The service sends these by itself."""
+
+    type: Literal["refresh"] = "refresh"
+    question_id: Id
+    limit: int = Field(8, ge=1, le=200)
+    """The most answers to grade."""
+
+
+class RebuildRubric(Message):
+    """Builds the rubric again now, in the background."""
+
+    type: Literal["rebuild_rubric"] = "rebuild_rubric"
+    question_id: Id
+
+
+class PinRubric(Message):
+    """Grades against one version of the rubric until it is unpinned."""
+
+    type: Literal["pin_rubric"] = "pin_rubric"
+    question_id: Id
+    version: Version
+
+
+class UnpinRubric(Message):
+    """Goes back to the newest rubric."""
+
+    type: Literal["unpin_rubric"] = "unpin_rubric"
+    question_id: Id
+
+
+class RollBackRubric(Message):
+    """Grades against an earlier version until the next rebuild. On a pinned rubric, it moves
+    the pin."""
+
+    type: Literal["roll_back_rubric"] = "roll_back_rubric"
+    question_id: Id
+    version: Version
+
+
+class ExcludeExemplar(Message):
+    """Keeps an answer out of every version of the rubric. Its grade still counts."""
+
+    type: Literal["exclude_exemplar"] = "exclude_exemplar"
+    question_id: Id
+    answer_id: Id
+    excluded: bool = True
+    """False lets it back in."""
+
+
+class ResendDeadLetter(Message):
+    """Applies a dead letter's event again. The letter stays if the event is refused again."""
+
+    type: Literal["resend_dead_letter"] = "resend_dead_letter"
+    question_id: Annotated[str, Field(max_length=256)]
+    letter_id: Id
+
+
+class DropDeadLetter(Message):
+    """Removes a dead letter from the list."""
+
+    type: Literal["drop_dead_letter"] = "drop_dead_letter"
+    question_id: Annotated[str, Field(max_length=256)]
+    letter_id: Id
+
+
+class ExemplarChoice(Message):
+    """An exemplar without its text, which stays with its answer."""
+
+    answer_id: Id
+    grade: Annotated[str, Field(max_length=100)]
+    """The name of the label or step that it stands for."""
+    cluster_size: int
+    rank_score: float
+
+
+class RubricBuilt(Message):
+    """A rubric from the background builder or from an export. Exemplars whose grade has changed
+    or gone in the meantime are left out."""
+
+    type: Literal["rubric_built"] = "rubric_built"
+    question_id: Id
+    exemplars: tuple[ExemplarChoice, ...]
+    lessons: int | None = None
+    """From the builder: how many changes to the question's grades it has seen."""
+    version: Version | None = None
+    """From an export: the number to keep, if it is free."""
+    use: Literal["none", "current", "pinned"] = "current"
+
+
+class Verdict(Message):
+    """One grader's standing grade of an answer."""
+
+    grader_id: Id | None = None
+    label: str | None = None
+    score: float
+    feedback: Text | None = None
+
+
+class Forecast(Message):
+    """What the model said of an answer before a person graded it."""
+
+    label: str | None
+    score: float
+    confidence: float
+    needs_review: bool
+
+
+class Restore(Message):
+    """An answer with its history, from an export, so that revisions go on where they were."""
+
+    type: Literal["restore"] = "restore"
+    question_id: Id
+    answer_id: Id
+    text: Text
+    result: Result
+    verdicts: tuple[Verdict, ...] = ()
+    forecast: Forecast | None = None
+    excluded: bool = False
+    received_at: float = 0.0
+
+
+class Expire(Message):
+    """Removes what has grown too old. The service sends these by itself."""
+
+    type: Literal["expire"] = "expire"
+    question_id: Annotated[str, Field(max_length=256)]
+    answers_before: float
+    """Ungraded answers and dead letters from before this Unix time are removed."""
+    waiting_before: float
+    """Events that have waited since before this time become dead letters."""
+
+
+class DeadLetter(Message):
+    """An event that was refused."""
+
+    type: Literal["dead_letter"] = "dead_letter"
+    letter_id: str
+    """The same for the same bytes."""
+    question_id: str = ""
+    """Empty if the event names none."""
+    answer_id: str | None = None
+    student_id: str | None = None
+    reason: str
+    expected_type: str | None = None
+    """The type that its topic implies."""
+    origin: str | None = None
+    """Where it came from, such as a topic, partition and offset."""
+    at: float = 0.0
+    original: str
+    encoding: Literal["utf-8", "base64"] = "utf-8"
+    truncated: bool = False
+
+    @property
+    def original_bytes(self) -> bytes:
+        """The event as it was sent."""
+        if self.encoding == "base64":
+            return base64.b64decode(self.original)
+        return self.original.encode()
+
+
+class Review(Message):
+    """Says that an answer needs a person, or with `needs_review` false that it no longer does."""
+
+    type: Literal["review"] = "review"
+    question_id: str
+    answer_id: str
+    needs_review: bool
+    text: str
+    result: Result
+
+
+Operation = (
+    Regrade
+    | Refresh
+    | RebuildRubric
+    | PinRubric
+    | UnpinRubric
+    | RollBackRubric
+    | ExcludeExemplar
+    | ResendDeadLetter
+    | DropDeadLetter
+    | RubricBuilt
+    | Restore
+    | Expire
+)
+Event = Question | Answer | Grade | Erase | Operation
+"""All that can be sent to the service."""
+
+
+def digest(content: bytes) -> str:
+    """A short name for some bytes."""
+    return hashlib.blake2b(content, digest_size=12).hexdigest()

@@ -1,0 +1,124 @@
+"""What can be asked of the state. Queries and replies are JSON, so a worker can forward them."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, Generic, TypeVar, cast
+
+from pydantic import Field, TypeAdapter
+
+from gradestream.errors import GradestreamError
+from gradestream.events import Message, Text
+from gradestream.operations import DeadLetter, Review
+from gradestream.results import Result
+from gradestream.rubrics import Rubric
+from streams.engine import views
+
+Reply = TypeVar("Reply")
+
+
+class NotFoundError(GradestreamError):
+    """A query names a question, answer or version that is not there."""
+
+
+class Query(Message, Generic[Reply]):
+    """A read whose reply has the type `Reply`."""
+
+    question_id: str | None = None
+    """None asks about every question: each worker replies with a list, and `merge` joins them."""
+
+    @classmethod
+    @cache
+    def reply_format(cls) -> TypeAdapter[Reply]:
+        """Reads and writes the reply as JSON."""
+        generic = cast("type[Query[Any]]", cls.__base__)
+        return TypeAdapter(generic.__pydantic_generic_metadata__["args"][0])
+
+    def merge(self, parts: Sequence[Any]) -> Reply:
+        """One reply from the lists of several workers or partitions."""
+
+        def question_of(item: Any) -> str:
+            return str(getattr(item, "question", item).question_id)
+
+        items = sorted((item for part in parts for item in part), key=question_of)
+        return cast(Reply, items[: getattr(self, "limit", None)])
+
+
+class ListQuestions(Query[list[views.QuestionSummary]]):
+    """Every question, by id."""
+
+
+class GetQuestion(Query[views.QuestionSummary]):
+    question_id: str
+
+
+class GetAnswer(Query[views.AnswerView]):
+    """An answer, with its latest result."""
+
+    question_id: str
+    answer_id: str
+
+
+class ListAnswers(Query[views.AnswerPage]):
+    question_id: str
+    start: int = Field(0, ge=0)
+    limit: int = Field(200, ge=1, le=1000)
+
+
+class ListReviews(Query[list[Review]]):
+    """The answers that await review, by question and then oldest first."""
+
+    limit: int = Field(100, ge=1, le=1000)
+
+
+class PlanReview(Query[list[views.ReviewGroup]]):
+    """The answers that await review in groups, the most useful first, with spot checks."""
+
+    question_id: str
+    limit: int = Field(20, ge=1, le=200)
+
+
+class TryAnswer(Query[Result]):
+    """Grades a text without storing or counting it."""
+
+    question_id: str
+    text: Text
+
+
+class GetRubric(Query[Rubric]):
+    question_id: str
+    version: int | None = None
+    """Left out: the one in use."""
+
+
+class GetRubricHistory(Query[views.RubricHistory]):
+    question_id: str
+
+
+class ListSuspects(Query[list[views.Suspect]]):
+    """The least likely first."""
+
+    question_id: str
+    limit: int = Field(20, ge=1, le=200)
+
+
+class ListDeadLetters(Query[list[DeadLetter]]):
+    limit: int = Field(100, ge=1, le=1000)
+
+
+class ListWaiting(Query[list[views.Waiting]]):
+    """The events that wait for their question or answer."""
+
+
+class Export(Query[views.ExportPage]):
+    """A page of the events that rebuild one question, or of its kept journal."""
+
+    question_id: str
+    journal: bool = False
+    cursor: str = Field("", pattern=r"^([a-z]+:[0-9]{1,18})?$")
+
+
+QUERIES: dict[str, type[Query[Any]]] = {
+    name: kind
+    for name, kind in list(globals().items())
+    if isinstance(kind, type) and issubclass(kind, Query) and name.isalpha() and kind is not Query
+}

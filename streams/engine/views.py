@@ -1,0 +1,103 @@
+"""The replies to queries."""
+
+from gradestream.events import Message, Question
+from gradestream.operations import Event, Review, Verdict
+from gradestream.results import Result
+from gradestream.rubrics import Rubric
+
+
+class Agreement(Message):
+    """How often people gave the grade that the model had given before them."""
+
+    compared: int = 0
+    agreed: int = 0
+
+    @property
+    def share(self) -> float | None:
+        return self.agreed / self.compared if self.compared else None
+
+
+class QuestionSummary(Message):
+    """A question and how its grading stands."""
+
+    question: Question
+    answers: int
+    graded: int
+    """Answers that a person has graded."""
+    backlog: int
+    """Answers that await review."""
+    agreement: Agreement
+    """People mostly grade the doubtful answers, so this understates the model."""
+    spot_checks: Agreement
+    """Only the answers that the model had graded alone."""
+    review_below: float
+    """The confidence that an answer now needs: the target, or more while agreement is down."""
+    rubric_version: int
+    pinned: bool
+
+
+class AnswerView(Message):
+    """An answer with its latest result and each grader's grade."""
+
+    answer_id: str
+    text: str
+    result: Result
+    verdicts: tuple[Verdict, ...] = ()
+    excluded: bool = False
+
+
+class AnswerPage(Message):
+    """Answers in the order they came."""
+
+    answers: tuple[AnswerView, ...]
+    next: int | None
+    """The `start` of the next page, if there may be one."""
+
+
+class ReviewGroup(Message):
+    """Answers of one meaning, the most typical first."""
+
+    answers: tuple[Review, ...]
+    spot_check: bool
+
+
+class RubricHistory(Message):
+    """The versions of a rubric that are kept, oldest first."""
+
+    versions: tuple[Rubric, ...]
+    current: int
+    pinned: bool
+    excluded: tuple[AnswerView, ...]
+
+
+class Suspect(Message):
+    """A human grade that the other grades make unlikely, or that graders disagree on."""
+
+    answer: AnswerView
+    chance: float
+
+
+class Waiting(Message):
+    """An event that waits for its question or its answer."""
+
+    question_id: str
+    answer_id: str | None
+    event_type: str
+    reason: str
+    origin: str | None
+    at: float
+
+
+class Exported(Message):
+    """One line of an export."""
+
+    event: Event
+    journal_time: float | None = None
+
+
+class ExportPage(Message):
+    """Some of a question's events."""
+
+    lines: tuple[Exported, ...]
+    next: str | None
+    """The `cursor` of the next page, if there may be one."""

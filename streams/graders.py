@@ -1,0 +1,19 @@
+"""The grader that the settings describe."""
+
+from pathlib import Path
+
+from models.grading import Grader
+from streams.settings import Settings
+
+
+def make_grader(settings: Settings, shelf_path: Path | None = None) -> Grader:
+    """The live grader. With no `shelf_path`, no encoding of a text outlives the process."""
+    from models.encoders.encodings import Encodings
+    from models.live.grader import LiveGrader
+    from streams.shelf import SqliteShelf
+
+    shelf = SqliteShelf(shelf_path) if shelf_path else None
+    folders = {name: str(folder) for name, folder in settings.model_folders.items()}
+    return LiveGrader(
+        settings.profile, Encodings(shelf, settings.threads, folders), settings.weights
+    )

@@ -1,0 +1,1 @@
+"""Runs a log of events through the engine, from empty state."""

@@ -1,0 +1,76 @@
+"""Settings, from flags and from `GRADESTREAM_*` variables."""
+
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import DirectoryPath, Field, FilePath, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
+
+from gradestream.errors import GradestreamError
+from models.grading import Profile
+
+
+class BaseGradestreamSettings(BaseSettings):
+    """A group of settings."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="GRADESTREAM_",
+        env_ignore_empty=True,
+        frozen=True,
+        use_attribute_docstrings=True,
+        allow_inf_nan=False,
+    )
+
+    @classmethod
+    def load(cls, **flags: Any) -> Self:
+        """The settings. A flag that is not None wins over its variable."""
+        given = {name: value for name, value in flags.items() if value is not None}
+        try:
+            return cls(**given)
+        except SettingsError as error:
+            raise GradestreamError(f"A GRADESTREAM_* setting is not valid JSON: {error}") from None
+        except ValidationError as error:
+            problems = []
+            for problem in error.errors():
+                message = problem["msg"].removeprefix("Value error, ")
+                if problem["loc"]:
+                    name = str(problem["loc"][0])
+                    source = name if name in given else f"GRADESTREAM_{name.upper()}"
+                    secret = "token" in name or "password" in name
+                    value = "" if secret else f" is {str(problem['input'])!r}"
+                    message = f"{source}{value}: {message}"
+                problems.append(message)
+            raise GradestreamError("; ".join(problems)) from None
+
+
+class Settings(BaseGradestreamSettings):
+    """How to grade, and what to keep."""
+
+    profile: Profile = "balanced"
+    """Speed against accuracy: `fast`, `balanced` or `accurate`."""
+    weights: FilePath | None = None
+    """A file from `gradestream train`, in place of the shipped weights."""
+    model_folders: dict[str, DirectoryPath] = {}
+    """JSON: for a model's hub name, a folder to load it from."""
+    threads: int = Field(1, ge=1, le=256)
+    """Threads for each run of a network."""
+    data: Path = Path("gradestream-data")
+    """The folder of the state."""
+    target_agreement: float = Field(0.9, ge=0, le=1)
+    """An answer whose confidence is under this gets `needs_review`."""
+    rebuild_after: int = Field(10, ge=1)
+    """New grades that start a rebuild of the rubric; a tenth of the question's, if more."""
+    rebuild_seconds: float = Field(30, gt=0)
+    """The longest that any new grade waits for a rebuild to be due."""
+    answer_days: float = Field(90, gt=0)
+    """How long ungraded answers and dead letters are kept."""
+    waiting_days: float = Field(7, gt=0)
+    """How long an event waits for its question or answer before it becomes a dead letter."""
+    max_waiting: int = Field(10_000, ge=0, le=20_000)
+    """The most events that may wait for one question. Further ones are refused."""
+    max_queue: int = Field(2000, ge=1)
+    """The most events that `serve` queues before it replies 429."""
+    model_cache_mb: int = Field(400, ge=1)
+    """Memory for the questions' fitted models. The least recently used are dropped."""
+    keep_journal: bool = False
+    """Also store each event in order, for `export --journal`."""
