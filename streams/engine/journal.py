@@ -9,7 +9,7 @@ from gradestream.results import Result
 from gradestream.rubrics import Rubric
 from rubric_store.keyvalues import Change
 
-Status = Literal["applied", "duplicate", "waiting", "refused", "failed", "redelivered"]
+Status = Literal["applied", "duplicate", "waiting", "refused", "failed"]
 """`refused` is the sender's fault, and `failed` the grader's."""
 
 
@@ -20,8 +20,6 @@ class Entry:
     event: Event | DeadLetter
     at: float = 0.0
     """Unix time, stamped once by the runner."""
-    position: int | None = None
-    """Its offset, in a journal that may be delivered twice."""
     original: bytes | None = None
     """The bytes sent, where no sender waits to be told: a refusal then makes a dead letter."""
     origin: str | None = None
@@ -72,6 +70,7 @@ class Outcome:
     entry: Entry
     receipt: Receipt = field(default_factory=lambda: Receipt(status="applied"))
     results: list[Result] = field(default_factory=list)
+    """New revisions, and the latest one again for an answer or a grade that was a duplicate."""
     reviews: list[Review] = field(default_factory=list)
     rubrics: list[Rubric] = field(default_factory=list)
     """A question's rubric in use, whenever it changes, and so after an exemplar is erased."""
