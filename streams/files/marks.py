@@ -1,0 +1,69 @@
+"""Reads what a person typed as a grade: a number, `3/5`, `80%`, a label, or "not graded"."""
+
+import re
+from datetime import date, time, timedelta
+from typing import NamedTuple
+
+from streams.files.cells import Stored, unescaped
+from streams.files.columns import name_key
+from streams.files.sources import TableError, quoted
+
+_NUMBER = r"[+-]?(?:\d{1,12}(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d{1,2})?"
+_MARK = re.compile(
+    rf"(?P<points>{_NUMBER}|-*) ?(?:(?P<percent>%)|(?:/|out of|of) ?(?P<most>{_NUMBER}))?"
+    r" ?(?:pts?\.?|points?|marks?)?"
+)
+_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
+_NOT_GRADED = {
+    "na", "#na", "nan", "null", "tbd", "todo", "pending", "ungraded", "notgraded", "notyetgraded",
+    "requiresgrading", "needsgrading",
+}  # fmt: skip
+
+
+class Typed(NamedTuple):
+    """A grade cell."""
+
+    text: str = ""
+    points: float | None = None
+    most: float | None = None
+    """The full marks, where the cell states them."""
+    is_percent: bool = False
+
+    @property
+    def is_word(self) -> bool:
+        """Whether it is a label, and not a number or a way to say "not graded"."""
+        if self.points is not None or self.most is not None:
+            return False
+        return bool(self.text.strip("-?. ")) and name_key(self.text) not in _NOT_GRADED
+
+
+def is_date(cell: str) -> bool:
+    """Whether a spreadsheet stores the cell as a date or time, as it does with `3/4`."""
+    return isinstance(cell, Stored) and isinstance(cell.value, date | time | timedelta)
+
+
+def read_mark(cell: str, where: str, most: float | None = None) -> Typed:
+    """Parse a grade cell. `most`, the full marks if they are known, settles what `1,250` means."""
+    if is_date(cell):
+        raise TableError(
+            f"{where}: the spreadsheet has turned a grade into the date {cell}. "
+            "Format the column as text or as numbers, and type it again"
+        )
+    text = " ".join(re.sub("[\u2212\u2013\u2014]", "-", unescaped(cell)).split())
+    parts = _MARK.fullmatch(text.lower())
+    if parts is None:
+        return Typed(text)
+    stated = _number(parts["most"], where, None) if parts["most"] else None
+    if not parts["points"].strip("-"):
+        return Typed(text, None, stated)
+    points = _number(parts["points"], where, 100 if parts["percent"] else stated or most)
+    return Typed(text, points, stated, bool(parts["percent"]))
+
+
+def _number(text: str, where: str, most: float | None) -> float:
+    if _THOUSANDS.fullmatch(text) and (most is None or most >= 1000):
+        raise TableError(
+            f"{where}: {quoted(text)} could be {text.replace(',', '.')} or "
+            f"{text.replace(',', '')}; write it as one of those"
+        )
+    return float(text.replace(",", "."))

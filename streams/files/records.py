@@ -1,0 +1,136 @@
+"""Takes each answer, with all that its row says of it, out of a grid."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from streams.files.cells import Row, Stored, unescaped
+from streams.files.columns import name_key
+from streams.files.grids import Grid
+from streams.files.layouts import Slot
+from streams.files.marks import is_date
+from streams.files.markup import without_html
+from streams.files.sources import TableError
+
+GRADE_ROLES = ("label", "score", "first_grader", "second_grader")
+_PROSE_ROLES = ("answer", "question", "reference", "feedback")
+_SUMMARY = re.compile(r"(overall|group|class|grand|sub)?(totals?|average|mean|sum)")
+
+
+@dataclass(slots=True)
+class Record:
+    """One answer's cells, by role. A role that the table lacks reads as blank."""
+
+    grid: Grid
+    row: Row
+    slot: Slot
+    values: dict[str, str]
+    references: list[str]
+    doubtful: bool = False
+    """The file left something unclear, so a person should look."""
+
+    def __getitem__(self, role: str) -> str:
+        return self.values.get(role, "")
+
+    @property
+    def where(self) -> str:
+        """Its place, for a message."""
+        place = f"{self.grid.name}, row {self.row.number}"
+        return f"{place}, {self.slot.name[:40]}" if len(self.grid.slots) > 1 else place
+
+
+def read_records(grid: Grid, notes: list[str]) -> list[Record]:
+    """A grid's answers, row by row."""
+    rows = list(_answer_rows(grid, notes))
+    records = [_record(grid, row, slot) for row in rows for slot in grid.slots]
+    if grid.kind == "plain":
+        _fill_down(records, notes)
+    dates = [record for record in records if record.doubtful]
+    if dates:
+        notes.append(
+            f"{dates[0].where}: the answer is stored as a date or time, and was read as "
+            f"{dates[0]['answer']} ({len(dates)} such). Spreadsheets do this to answers like 3/4"
+        )
+    if not any(role in slot.columns for slot in grid.slots for role in GRADE_ROLES):
+        notes.append(
+            f"{grid.name} has no column of grades"
+            + (
+                "; to teach the grader, add `Score 1` or `Label 1` for `Response 1`, and so on"
+                if grid.kind == "Moodle"
+                else "; if it has one under another name, give --grade-column"
+            )
+        )
+    return records
+
+
+def _answer_rows(grid: Grid, notes: list[str]) -> Iterator[Row]:
+    """The rows that are not a repeated header, a total or a footnote."""
+    answers = [slot.columns["answer"] for slot in grid.slots]
+    answered = [row for row in grid.rows if any(row.cells[at].strip() for at in answers)]
+    seen = {row.cells[0].strip() for row in answered}
+    last = answered[-1].number if answered else float("inf")
+    header = [name.strip() for name in grid.header]
+    skipped = []
+    for row in grid.rows:
+        cells = [cell.strip() for cell in row.cells]
+        is_aside = not any(cells[at] for at in answers) and (
+            _SUMMARY.fullmatch(name_key(next(filter(None, cells))))
+            or (row.number > last and cells[0] not in seen and not any(cells[1:]))
+        )
+        if is_aside or (cells == header and len(header) > 1):
+            skipped.append(str(row.number))
+        else:
+            yield row
+    if skipped:
+        listed = ", ".join(skipped[:10]) + (", ..." if len(skipped) > 10 else "")
+        notes.append(f"{grid.name}: left out as a heading, total or footnote: row {listed}")
+
+
+def _record(grid: Grid, row: Row, slot: Slot) -> Record:
+    values = dict(slot.stated)
+    for role, at in slot.columns.items():
+        cell = row.cells[at]
+        if value := cell if role in GRADE_ROLES else _tidy(cell, role, grid):
+            values[role] = value
+    references = [
+        text
+        for at in slot.references
+        for cell in _items(row.cells[at])
+        if (text := _tidy(cell, "reference", grid))
+    ]
+    return Record(grid, row, slot, values, references, is_date(row.cells[slot.columns["answer"]]))
+
+
+def _items(cell: str) -> list[str]:
+    if isinstance(cell, Stored) and isinstance(cell.value, list):
+        return [str(item) for item in cell.value if item is not None]
+    return [cell]
+
+
+def _tidy(cell: str, role: str, grid: Grid) -> str:
+    text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", unescaped(cell))).strip()
+    if grid.kind != "plain" and role in _PROSE_ROLES:
+        text = without_html(text)
+    return "" if grid.kind == "Moodle" and text == "-" else text
+
+
+def _fill_down(records: list[Record], notes: list[str]) -> None:
+    """Merged cells, and people, name a question only on the first row of its answers."""
+    named = Counter(record["question_id"] or record["question"] for record in records)
+    blanks = named.pop("", 0)
+    if not blanks or not named:
+        return
+    in_blocks = max(named.values()) == 1
+    above = None
+    for record in records:
+        if record["question_id"] or record["question"]:
+            above = record
+        elif above is None or not in_blocks:
+            raise TableError(f"{record.where}: the question is blank; fill it in")
+        else:
+            record.values.update({role: above[role] for role in ("question_id", "question")})
+    notes.append(
+        f"{records[0].grid.name}: {blanks} rows with no question were given the question above them"
+    )
