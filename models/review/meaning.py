@@ -1,0 +1,43 @@
+"""Which answers say the same thing, so that one grade may serve them all."""
+
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+
+from models.arrays import Floats
+from models.live.context import Passage
+from models.reasons.clashes import clashes
+from models.text.words import NEGATIONS
+
+LEAST_LIKENESS = 0.65
+WEIGHT_OF_WORDS = 0.4
+
+
+def likeness(passages: Sequence[Passage]) -> Floats:
+    """For each pair, embedding cosine blended with shared words; 0 where they must stay apart."""
+    embeddings = np.array([each.embedding for each in passages])
+    columns = {stem: i for i, stem in enumerate({s for each in passages for s in each.content})}
+    has_word = np.zeros((len(passages), len(columns)), np.float32)
+    for row, each in enumerate(passages):
+        has_word[row, [columns[stem] for stem in each.content]] = 1
+    sizes = has_word.sum(axis=1)
+    dice = 2 * (has_word @ has_word.T) / np.maximum(1, sizes[:, None] + sizes)
+    blend = (1 - WEIGHT_OF_WORDS) * (embeddings @ embeddings.T) + WEIGHT_OF_WORDS * dice
+
+    numbered: dict[Hashable, int] = {}
+    kinds = np.array([numbered.setdefault(_essentials(each), len(numbered)) for each in passages])
+    return np.where((kinds[:, None] == kinds) & (blend >= LEAST_LIKENESS), blend, 0)
+
+
+def disagree(one: Passage, other: Passage) -> bool:
+    """Whether two answers of much the same words have opposites, swapped roles or the like."""
+    return any(clashes(one, other)) or any(clashes(other, one))
+
+
+def _essentials(passage: Passage) -> Hashable:
+    """What answers must share exactly. Embeddings barely notice a negation or a number."""
+    if not passage.english:
+        # With no list of the language's negations, any word may be one.
+        return tuple(passage.words)
+    negations = sum(word in NEGATIONS for word in passage.words)
+    return negations, frozenset(word for word in passage.words if word[-1].isdigit())
