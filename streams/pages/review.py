@@ -1,0 +1,145 @@
+"""The review page: one group at a time, graded with one key."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Query, Request, Response
+from fastapi.responses import RedirectResponse
+
+from gradestream.errors import GradestreamError, InvalidEventError
+from gradestream.operations import Review
+from models.text.cleaning import same_text_key
+from streams.engine.queries import GetAnswer, GetQuestion, ListQuestions, NotFoundError, PlanReview
+from streams.engine.views import AnswerView, QuestionSummary
+from streams.pages.rendering import page, redirect
+from streams.pages.sending import event, grader_of, send_grades, verdict_fields
+from streams.pages.trail import Step, Trail
+from streams.service import Service
+
+GROUPS_PLANNED = 7
+
+Shown = AnswerView | Review
+Where = Annotated[Trail, Query()]
+
+
+@dataclass(frozen=True)
+class Line:
+    """One text of a group, with the places in the group of all who wrote it."""
+
+    text: str
+    places: list[int]
+
+
+def add_review_pages(router: APIRouter, service: Service) -> None:
+    @router.get("/review")
+    async def review(trail: Where) -> Response:
+        if trail.q:
+            return await _review_page(service, trail)
+        busiest = await _busiest(service)
+        if busiest is None:
+            return page("review", summary=None)
+        return redirect("/review", q=busiest.question.question_id)
+
+    @router.post("/review/grade")
+    async def grade_group(
+        request: Request,
+        trail: Where,
+        grade: Annotated[str, Form()] = "",
+        score: Annotated[str, Form()] = "",
+        keep: Annotated[list[str], Form()] = [],  # noqa: B006
+        feedback: Annotated[str, Form()] = "",
+    ) -> Response:
+        question = (await service.ask(GetQuestion(question_id=trail.q or ""))).question
+        places = " ".join(keep).split()
+        kept = [each for place, each in enumerate(trail.show) if str(place) in places]
+        try:
+            if not kept:
+                raise InvalidEventError("Every answer is taken out. Tick one to grade it.")
+            fields = {
+                **verdict_fields(question.grading_scale, grade or score),
+                "question_id": trail.q,
+                "grader_id": grader_of(request),
+                "feedback": feedback.replace("\r\n", "\n").strip() or None,
+            }
+            grades = [event("grade", answer_id=each, **fields) for each in kept]
+            await send_grades(service, question.question_id, grades)
+        except GradestreamError as error:
+            return await _review_page(service, trail, error, feedback, kept or trail.show)
+        # What was taken out comes next: left to the queue, it would likely take the group's grade.
+        taken_out = [each for each in trail.show if each not in kept]
+        done = [*trail.done, Step(grade or score, kept, trail.check)]
+        return _go(trail.moved(taken_out, done=done, note="graded"))
+
+    @router.post("/review/undo")
+    async def undo(request: Request, trail: Where) -> Response:
+        if not (trail.q and trail.done):
+            raise InvalidEventError("There is nothing to undo.")
+        *earlier, last = trail.done
+        fields = {"question_id": trail.q, "grader_id": grader_of(request), "retract": True}
+        retractions = [event("grade", answer_id=each, **fields) for each in last.answer_ids]
+        await send_grades(service, trail.q, retractions)
+        return _go(trail.moved(last.answer_ids, last.spot_check, done=earlier, note="undone"))
+
+
+def _go(trail: Trail) -> Response:
+    return RedirectResponse(trail.address(), 303)
+
+
+async def _review_page(
+    service: Service,
+    trail: Trail,
+    error: GradestreamError | None = None,
+    feedback: str = "",
+    kept: Sequence[str] | None = None,
+) -> Response:
+    question_id = trail.q or ""
+    summary = await service.ask(GetQuestion(question_id=question_id))
+    limit = min(200, GROUPS_PLANNED + len(trail.skip))
+    planned = await service.ask(PlanReview(question_id=question_id, limit=limit))
+    passed = {*trail.skip, *trail.show}
+    upcoming = [g for g in planned if passed.isdisjoint(a.answer_id for a in g.answers)]
+    spare_check = next((group for group in upcoming if group.spot_check), None)
+
+    answers: Sequence[Shown] = await _still_there(service, question_id, trail.show)
+    spot_check = trail.check
+    if not answers and not all(group.spot_check for group in upcoming):
+        first = upcoming.pop(0)
+        answers, spot_check = first.answers, first.spot_check
+    answer_ids = [each.answer_id for each in answers]
+    return page(
+        "review",
+        error,
+        summary=summary,
+        trail=trail,
+        here=trail.moved(answer_ids, spot_check),
+        answers=answers,
+        lines=_lines(answers),
+        kept=answer_ids if kept is None else kept,
+        feedback=feedback,
+        upcoming=[group for group in upcoming if not group.spot_check][:5],
+        spare_check=spare_check,
+        elsewhere=None if answers else await _busiest(service, but=question_id),
+    )
+
+
+async def _still_there(service: Service, question_id: str, ids: list[str]) -> list[AnswerView]:
+    found = []
+    for answer_id in ids:
+        with suppress(NotFoundError):  # erased or expired in the meantime
+            found.append(await service.ask(GetAnswer(question_id=question_id, answer_id=answer_id)))
+    return found
+
+
+def _lines(answers: Sequence[Shown]) -> list[Line]:
+    lines: dict[str, Line] = {}
+    for place, each in enumerate(answers):
+        lines.setdefault(same_text_key(each.text), Line(each.text, [])).places.append(place)
+    return list(lines.values())
+
+
+async def _busiest(service: Service, but: str | None = None) -> QuestionSummary | None:
+    questions = await service.ask(ListQuestions())
+    waiting = [each for each in questions if each.backlog and each.question.question_id != but]
+    return max(waiting, key=lambda each: each.backlog, default=None)
