@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from streams.files.cells import unescaped
 from streams.files.sources import TableError, quoted
 
 # For each role, tiers of names. A later tier counts only where no earlier one is in the header,
@@ -56,6 +57,11 @@ _FULL_MARKS = re.compile(
 def name_key(name: str) -> str:
     """Equal for names that differ in case, accents, spacing or punctuation."""
     return re.sub(r"[^\w#]|_", "", unicodedata.normalize("NFKD", name).casefold())
+
+
+def wording_key(name: str) -> str:
+    """As `name_key`, but punctuation counts: `2+2?` and `2-2?` are two questions."""
+    return " ".join(unescaped(name).replace("_", " ").casefold().split())
 
 
 def full_marks(name: str) -> tuple[str, str]:

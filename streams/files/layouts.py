@@ -1,10 +1,12 @@
 """Where a row's answers are: one a row in a plain table, one a question in a quiz export."""
 
 import re
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Literal
 
-from streams.files.columns import Header, full_marks, name_key
+from streams.files.cells import unescaped
+from streams.files.columns import Header, full_marks, name_key, wording_key
 from streams.files.markup import without_html
 from streams.files.options import TableOptions
 from streams.files.sources import TableError
@@ -12,10 +14,11 @@ from streams.files.sources import TableError
 Kind = Literal["plain", "Moodle", "Canvas", "Google Forms"]
 
 _PERSON = ("student", "first_name", "last_name")
-_FLAGGED = ("question_id", "question", "reference", "answer_id", "answer", "student", "max_score")
-_SINGLE = (*_FLAGGED, "label", "score", "split", "first_grader", "second_grader")
+_NAMED = ("question_id", "question", "answer_id", "answer", "student", "max_score", "split")
+_SINGLE = (*_NAMED, "label", "score", "first_grader", "second_grader")
+_OPTIONAL = ("first_name", "last_name", "grader_id", "feedback", "language")
 _CANVAS_QUESTION = re.compile(r"\s*(\d+):\s*(.*)", re.DOTALL)
-_CANVAS_POINTS = re.compile(r"\s*\d+([.,]\d+)?\s*")
+_CANVAS_POINTS = re.compile(r"\s*\d[\d.,eE+\s]*$")
 
 
 @dataclass
@@ -75,7 +78,7 @@ def _refuse_flags(header: Header, options: TableOptions) -> None:
 def _flagged_columns(header: Header, options: TableOptions) -> dict[str, int]:
     columns = {
         role: header.flagged(name, f"--{role.replace('_', '-')}-column")
-        for role in (*_FLAGGED, "grade", "split")
+        for role in (*_NAMED, "reference", "grade")
         if (name := getattr(options, f"{role}_column")) is not None
     }
     if options.grader_columns is not None:
@@ -93,17 +96,24 @@ def _plain_slot(header: Header, options: TableOptions) -> Slot:
         references = [columns.pop("reference")]
     else:
         references = sorted([*header.usual("reference"), *header.numbered("reference").values()])
-    settled = {*columns, "reference", *(("label", "score") if "grade" in columns else ())}
     if "grade" in columns:
         columns["label"] = columns.pop("grade")
-    for role in dict.fromkeys((*_SINGLE, *_PERSON, "grader_id", "feedback", "language")):
-        found = [] if role in settled else header.usual(role)
+    usual = {role: header.usual(role) for role in (*_SINGLE, *_OPTIONAL) if role not in columns}
+    if "label" in columns:
+        del usual["score"]
+    elif usual["score"] and "label" not in header.keys:
+        usual["score"] += usual.pop("label")  # Beside a score, `grade` may be the school year.
+    if usual.get("question") and {"question", "questiontext"} <= set(header.keys):
+        usual["question"] = [header.keys.index("questiontext")]
+        if usual.get("question_id") == []:
+            usual["question_id"] = [header.keys.index("question")]
+    for role, found in usual.items():
         if len(found) > 1 and role in _SINGLE:
             named = "grade" if role in ("label", "score") else role.replace("_", "-")
             flag = "--grader-columns" if role.endswith("grader") else f"--{named}-column"
             raise TableError(
                 f"{header.where}: any of {header.listed(found)} could be the "
-                f"{role.replace('_', ' ')}. Name one with {flag}, or rename the others"
+                f"{named.replace('-', ' ')}. Name one with {flag}, or rename the others"
             )
         if found:
             columns[role] = found[0]
@@ -129,7 +139,7 @@ def _moodle_slots(header: Header, options: TableOptions) -> list[Slot]:
         if re.fullmatch(r"q\d{1,4}", key) and full_marks(header.names[at])[1]:
             numbered["score"].setdefault(int(key[1:]), at)
     slots = []
-    for number, at in answers.items():
+    for number, at in sorted(answers.items()):
         own = {role: found[number] for role, found in numbered.items() if number in found}
         if len(answers) == 1 and not {"label", "score"} & own.keys():
             slot = _plain_slot(header, options)  # With one question, the total is its grade.
@@ -144,12 +154,11 @@ def _moodle_slots(header: Header, options: TableOptions) -> list[Slot]:
 
 
 def _canvas_questions(header: Header) -> list[tuple[int, re.Match[str]]]:
-    return [
-        (at, question)
-        for at, (name, points) in enumerate(zip(header.names, header.names[1:], strict=False))
-        if (question := _CANVAS_QUESTION.fullmatch(name)) and _CANVAS_POINTS.fullmatch(points)
-        if header.familiarity
-    ]
+    """`123: Question`, each followed by a column that is headed by its full marks."""
+    matches = enumerate(map(_CANVAS_QUESTION.fullmatch, header.names[:-1]))
+    questions = [(at, question) for at, question in matches if question]
+    has_points = any(_CANVAS_POINTS.match(header.names[at + 1]) for at, _ in questions)
+    return questions if has_points and header.familiarity else []
 
 
 def _canvas_slots(header: Header) -> list[Slot]:
@@ -168,33 +177,36 @@ def _canvas_slots(header: Header) -> list[Slot]:
     ]
 
 
-def _forms_questions(header: Header) -> list[int]:
-    """`Q`, `Q [Score]`, `Q [Feedback]`, with the two words in any language."""
-
-    def tag(at: int, offset: int) -> str | None:
-        stem, _, word = "".join(header.names[at + offset : at + offset + 1]).rpartition("[")
-        return name_key(word) if stem and name_key(stem) == name_key(header.names[at]) else None
-
-    return [
-        at
-        for at in range(len(header.names))
-        if tag(at, 1) == "score" or (tag(at, 1) and tag(at, 2) and tag(at, 1) != "predictedlabel")
-    ]
+def _forms_questions(header: Header) -> list[dict[str, int]]:
+    """The columns `Q`, `Q [Score]` and `Q [Feedback]` of each question."""
+    tagged: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for at, name in enumerate(header.names):
+        stem, _, tag = name.strip().rpartition("[")
+        if tag.endswith("]"):
+            tagged[wording_key(stem)][name_key(tag)].append(at)
+    questions = []
+    for at, name in enumerate(header.names):
+        tags = tagged.get(wording_key(name), {}) if name.strip() else {}
+        score, feedback = "score", "feedback"
+        if "score" not in tags:  # In another language, the two follow their question.
+            following = [tag for tag, places in tags.items() if places[:1] in ([at + 1], [at + 2])]
+            if len(following) == 2 and "predictedlabel" not in following:
+                score, feedback = following
+        if tags.get(score):
+            found = {"score": tags[score], "feedback": tags.get(feedback)}
+            questions.append({"answer": at, **{k: v.pop(0) for k, v in found.items() if v}})
+    return questions
 
 
 def _forms_slots(header: Header) -> list[Slot]:
     slots = []
-    for at in _forms_questions(header):
-        name = header.names[at].strip()
-        columns = {"answer": at, "score": at + 1}
-        if at + 2 < len(header.names) and header.names[at + 2].startswith(name):
-            is_feedback = header.names[at + 2].rstrip().endswith("]")
-            if is_feedback and not header.names[at + 2].endswith("[predicted_label]"):
-                columns["feedback"] = at + 2
-        slots.append(Slot(columns, stated={"question": without_html(name)}, name=name))
-    names = [slot.name for slot in slots]
-    for position, slot in enumerate(slots):
-        if earlier := names[:position].count(slot.name):  # Two questions may both be "Why?".
-            slot.name += f" ({earlier + 1})"
-            slot.stated["repeat"] = str(earlier)
+    earlier: Counter[str] = Counter()
+    for columns in _forms_questions(header):
+        name = unescaped(header.names[columns["answer"]]).strip()
+        slot = Slot(columns, stated={"question": without_html(name)}, name=name)
+        if repeat := earlier[wording_key(name)]:  # Two questions may both be "Why?".
+            slot.name += f" ({repeat + 1})"
+            slot.stated["repeat"] = str(repeat)
+        earlier[wording_key(name)] += 1
+        slots.append(slot)
     return slots

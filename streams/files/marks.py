@@ -1,6 +1,7 @@
 """Reads what a person typed as a grade: a number, `3/5`, `80%`, a label, or "not graded"."""
 
 import re
+import unicodedata
 from datetime import date, time, timedelta
 from typing import NamedTuple
 
@@ -34,7 +35,7 @@ class Typed(NamedTuple):
         """Whether it is a label, and not a number or a way to say "not graded"."""
         if self.points is not None or self.most is not None:
             return False
-        return bool(self.text.strip("-?. ")) and name_key(self.text) not in _NOT_GRADED
+        return bool(self.text.strip("-?. \u2013\u2014")) and name_key(self.text) not in _NOT_GRADED
 
 
 def is_date(cell: str) -> bool:
@@ -44,13 +45,16 @@ def is_date(cell: str) -> bool:
 
 def read_mark(cell: str, where: str, most: float | None = None) -> Typed:
     """Parse a grade cell. `most`, the full marks if they are known, settles what `1,250` means."""
+    if not cell:
+        return Typed()
     if is_date(cell):
         raise TableError(
             f"{where}: the spreadsheet has turned a grade into the date {cell}. "
             "Format the column as text or as numbers, and type it again"
         )
-    text = " ".join(re.sub("[\u2212\u2013\u2014]", "-", unescaped(cell)).split())
-    parts = _MARK.fullmatch(text.lower())
+    text = " ".join(unescaped(cell).split())
+    number = re.sub(r"(\d?) ?½", r"\1.5", re.sub("[\u2212\u2013\u2014]", "-", text))
+    parts = _MARK.fullmatch(unicodedata.normalize("NFKC", number).lower())
     if parts is None:
         return Typed(text)
     stated = _number(parts["most"], where, None) if parts["most"] else None

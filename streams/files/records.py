@@ -16,6 +16,7 @@ from streams.files.sources import TableError
 
 GRADE_ROLES = ("label", "score", "first_grader", "second_grader")
 _PROSE_ROLES = ("answer", "question", "reference", "feedback")
+_PARAGRAPH = re.compile(r"<(p|div)[\s>].*</(p|div)>", re.IGNORECASE | re.DOTALL)
 _SUMMARY = re.compile(r"(overall|group|class|grand|sub)?(totals?|average|mean|sum)")
 
 
@@ -44,7 +45,11 @@ class Record:
 def read_records(grid: Grid, notes: list[str]) -> list[Record]:
     """A grid's answers, row by row."""
     rows = list(_answer_rows(grid, notes))
-    records = [_record(grid, row, slot) for row in rows for slot in grid.slots]
+    has_html = grid.kind != "plain"
+    if not has_html and _written_in_an_editor(rows, grid.slots[0]):
+        has_html = True
+        notes.append(f"{grid.name}: every answer is a paragraph of HTML, so its tags were dropped")
+    records = [_record(grid, row, slot, has_html) for row in rows for slot in grid.slots]
     if grid.kind == "plain":
         _fill_down(records, notes)
     dates = [record for record in records if record.doubtful]
@@ -88,32 +93,36 @@ def _answer_rows(grid: Grid, notes: list[str]) -> Iterator[Row]:
         notes.append(f"{grid.name}: left out as a heading, total or footnote: row {listed}")
 
 
-def _record(grid: Grid, row: Row, slot: Slot) -> Record:
+def _written_in_an_editor(rows: list[Row], slot: Slot) -> bool:
+    """Otherwise a plain table's tags are the student's own."""
+    answers = [text for row in rows if (text := row.cells[slot.columns["answer"]].strip())]
+    return bool(answers) and all(map(_PARAGRAPH.fullmatch, answers))
+
+
+def _record(grid: Grid, row: Row, slot: Slot, has_html: bool) -> Record:
+    def tidy(cell: str, role: str) -> str:
+        text = unescaped(cell).replace("\r\n", "\n").replace("\r", "\n")
+        text = unicodedata.normalize("NFC", text).strip()
+        if has_html and role in _PROSE_ROLES:
+            text = without_html(text)
+        return "" if grid.kind == "Moodle" and text == "-" else text
+
     values = dict(slot.stated)
     for role, at in slot.columns.items():
         cell = row.cells[at]
-        if value := cell if role in GRADE_ROLES else _tidy(cell, role, grid):
+        if value := cell if role in GRADE_ROLES else tidy(cell, role):
             values[role] = value
-    references = [
-        text
-        for at in slot.references
-        for cell in _items(row.cells[at])
-        if (text := _tidy(cell, "reference", grid))
-    ]
-    return Record(grid, row, slot, values, references, is_date(row.cells[slot.columns["answer"]]))
+    references = (
+        tidy(cell, "reference") for at in slot.references for cell in _items(row.cells[at])
+    )
+    is_doubtful = is_date(row.cells[slot.columns["answer"]])
+    return Record(grid, row, slot, values, list(filter(None, references)), is_doubtful)
 
 
 def _items(cell: str) -> list[str]:
     if isinstance(cell, Stored) and isinstance(cell.value, list):
         return [str(item) for item in cell.value if item is not None]
     return [cell]
-
-
-def _tidy(cell: str, role: str, grid: Grid) -> str:
-    text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", unescaped(cell))).strip()
-    if grid.kind != "plain" and role in _PROSE_ROLES:
-        text = without_html(text)
-    return "" if grid.kind == "Moodle" and text == "-" else text
 
 
 def _fill_down(records: list[Record], notes: list[str]) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Collection
 from typing import Any
 
@@ -75,7 +76,8 @@ def as_spelled(scale: Scale) -> ScaleName | Scale | None:
 
 def label_key(label: str) -> str:
     """Equal for `Non-domain` and `non_domain`, but not for `A-` and `A`."""
-    return re.sub(r"(?<=\w)[\s-]+(?=\w)", "_", label.strip().casefold())
+    plain = unicodedata.normalize("NFKC", label).strip().removesuffix(".").casefold()
+    return re.sub(r"(?<=\w)[\s-]+(?=\w)", "_", plain)
 
 
 def unknown_labels(scale: LabelScale, labels: Collection[str]) -> set[str]:

@@ -75,8 +75,8 @@ def _uses_labels(verdicts: Verdicts) -> bool:
     unusual = unknown_labels(nearest_usual_scale(words), words)
     if verdicts.all_scored:
         return not unusual and max(verdicts.most or 1, *verdicts.points) == 1
-    # One word among numbers is a slip in a column of points.
-    return not unusual or len(verdicts.points) <= len(words)
+    # A word among numbers is a slip in a column of points.
+    return not unusual or not verdicts.points or len(unusual) < len(set(map(label_key, words)))
 
 
 def _label_scales(questions: Mapping[str, Verdicts]) -> dict[str, LabelScale]:

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -12,15 +13,16 @@ from typing import Any
 import chardet
 
 from streams.files.cells import TOP_ROWS, Row, Sheet, Stored, is_filled
-from streams.files.sources import MAX_ROWS, Source, TableError, check_rows
+from streams.files.sources import MAX_BYTES, MAX_ROWS, Source, TableError, check_rows
 
 SEPARATORS = ",;\t|"
+_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
 
 
 def decode(data: bytes) -> str:
     """The text of a file, in whichever encoding it was saved."""
     found = chardet.detect(
-        data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data), prefer_superset=True
+        data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=MAX_BYTES, prefer_superset=True
     )
     return data.decode(found["encoding"] or "utf-8")
 
@@ -31,8 +33,8 @@ def text_sheets(source: Source) -> list[Sheet]:
         text = decode(source.data)
     except UnicodeError:
         raise TableError(f"{source.name} is not text; save it as xlsx or as CSV UTF-8") from None
-    if text.lstrip().startswith(("{", "[{", "[\n", "[\r")):
-        return [_json_sheet(source.name, text)]
+    if _JSON_START.match(text) or source.name.lower().endswith((".jsonl", ".ndjson", ".json")):
+        return [_json_sheet(source.name, text)] if text.strip() else []
     return [_separated_sheet(source.name, text, separator) for separator in SEPARATORS]
 
 
@@ -84,9 +86,9 @@ def _json_sheet(name: str, text: str) -> Sheet:
         objects = list(enumerate(_load(name, text, 1), 1))
         check_rows(name, 1 + len(objects))
     else:
-        lines = [pair for pair in enumerate(text.split("\n"), 1) if pair[1].strip()]
+        lines = [pair for pair in enumerate(io.StringIO(text, None), 1) if pair[1].strip()]
         check_rows(name, 1 + len(lines))
-        objects = [(number, _load(name, line, number)) for number, line in lines]
+        objects = [(number, _load(name, line.strip(), number)) for number, line in lines]
     for number, each in objects:
         if not isinstance(each, dict):
             raise TableError(f"{name}, row {number}: expected a JSON object")
@@ -97,12 +99,16 @@ def _json_sheet(name: str, text: str) -> Sheet:
 
 def _load(name: str, text: str, first_line: int) -> Any:
     try:
-        # Numbers stay as they were typed, and NaN is how pandas spells a blank.
-        return json.loads(text, parse_float=_Typed, parse_constant=lambda _: None)
+        # Numbers stay as they were typed.
+        return json.loads(text, parse_float=_Typed, parse_constant=_constant)
     except (ValueError, RecursionError) as error:
         line = first_line + getattr(error, "lineno", 1) - 1
         cause = getattr(error, "msg", "too large or too deep")
         raise TableError(f"{name}, line {line}: not valid JSON ({cause})") from None
+
+
+def _constant(name: str) -> str | None:
+    return None if name == "NaN" else name  # NaN is how pandas spells a blank.
 
 
 class _Typed(float):

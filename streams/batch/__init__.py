@@ -1,0 +1,1 @@
+"""Grades whole tables at once, through the same engine as the service."""

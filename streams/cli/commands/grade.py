@@ -1,0 +1,46 @@
+"""`gradestream grade`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from streams.cli.options import ProfileOption
+from streams.cli.table_options import with_table_options
+from streams.files.options import TableOptions
+
+
+@with_table_options
+def grade(
+    tables: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="TABLE...",
+            help="CSV, TSV, xlsx, JSON Lines or a quiz export; also files of question events.",
+        ),
+    ],
+    out: Annotated[Path, typer.Option(help="The graded table: .csv, .tsv or .xlsx.")],
+    profile: ProfileOption = None,
+    *,
+    table_options: TableOptions,
+) -> None:
+    """Learn from a table's graded rows, and grade its blank ones."""
+    from streams.batch.graded_table import graded_table
+    from streams.batch.grading import grade_book
+    from streams.batch.inputs import read_inputs
+    from streams.batch.summary import summary
+    from streams.cli.progress import with_progress
+    from streams.files.writers import check_output, write_table
+    from streams.graders import make_grader
+    from streams.settings import Settings
+
+    settings = Settings.load(profile=profile)
+    check_output(out, tables)
+    book = read_inputs(tables, table_options)
+    for note in book.notes:
+        typer.echo(f"Note: {note}.", err=True)
+    results = grade_book(
+        book, make_grader(settings), settings, lambda entries: with_progress(entries, "Grading")
+    )
+    write_table(out, *graded_table(book, results), inputs=tables)
+    typer.echo(f"{summary(book, results)}\nWrote {out}")
