@@ -1,5 +1,6 @@
 """Which answers say the same thing, so that one grade may serve them all."""
 
+import re
 from collections.abc import Hashable, Sequence
 
 import numpy as np
@@ -11,6 +12,11 @@ from models.text.words import NEGATIONS
 
 LEAST_LIKENESS = 0.65
 WEIGHT_OF_WORDS = 0.4
+
+# Bulb B, rock c, "A is harder"; but not the pronoun I, nor the article in "A gap".
+_LETTER_NAME = re.compile(
+    r"(?<![\w'])([b-hj-zB-HJ-Z]|(?<=\w )A|[Aa](?=\W*$| (?:and|is|has|will)\b))\b"
+)
 
 
 def likeness(passages: Sequence[Passage]) -> Floats:
@@ -35,9 +41,12 @@ def disagree(one: Passage, other: Passage) -> bool:
 
 
 def _essentials(passage: Passage) -> Hashable:
-    """What answers must share exactly. Embeddings barely notice a negation or a number."""
+    """What answers must share exactly. Embeddings barely notice a negation, a number or a name."""
     if not passage.english:
         # With no list of the language's negations, any word may be one.
         return tuple(passage.words)
     negations = sum(word in NEGATIONS for word in passage.words)
-    return negations, frozenset(word for word in passage.words if word[-1].isdigit())
+    numbers = dict.fromkeys(word for word in passage.words if word[-1].isdigit())
+    names = dict.fromkeys(name.lower() for name in _LETTER_NAME.findall(passage.text))
+    may_be_passive = "by" in passage.words
+    return negations, tuple(numbers), tuple(names), may_be_passive
