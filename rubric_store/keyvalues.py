@@ -1,5 +1,6 @@
 """The small interface that every back of the store has, and the back in memory."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 from urllib.parse import quote, unquote
@@ -45,15 +46,17 @@ class MemoryStore:
 
     def __init__(self) -> None:
         self.rows: dict[str, bytes] = {}
+        self._rows_by_prefix: Counter[str] = Counter()
 
     def get(self, key: str) -> bytes | None:
         return self.rows.get(key)
 
     def question_ids(self) -> Iterable[str]:
-        return map(question_of, dict.fromkeys(key.partition("/")[0] for key in self.rows))
+        return [question_of(prefix) for prefix in +self._rows_by_prefix]
 
     def write(self, changes: Sequence[Change]) -> None:
         for key, value in changes:
+            self._rows_by_prefix[key.partition("/")[0]] += (value is not None) - (key in self.rows)
             if value is None:
                 self.rows.pop(key, None)
             else:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from gradestream.events import Question
 from models.grading import Grader
 from streams.settings import Settings
 
@@ -17,3 +18,9 @@ def make_grader(settings: Settings, shelf_path: Path | None = None) -> Grader:
     return LiveGrader(
         settings.profile, Encodings(shelf, settings.threads, folders), settings.weights
     )
+
+
+def warm_up(grader: Grader) -> None:
+    """Load the networks now, so that a failed download stops the start and no student waits."""
+    question = Question(question_id="warm-up", text="Why?", references=("The path has a gap.",))
+    grader.open(question).predict("The path is not closed.")

@@ -59,8 +59,9 @@ class Settings(BaseGradestreamSettings):
     target_agreement: float = Field(0.9, ge=0, le=1)
     """An answer whose confidence is under this gets `needs_review`."""
     rebuild_after: int = Field(10, ge=1)
-    """New grades that start a rebuild of the rubric; a tenth of the question's, if more."""
-    rebuild_seconds: float = Field(30, gt=0)
+    """New grades that start a rebuild of the rubric: fewer on a young question, and a tenth of
+    its grades on a large one."""
+    rebuild_seconds: float = Field(10, gt=0)
     """The longest that any new grade waits for a rebuild to be due."""
     answer_days: float = Field(90, gt=0)
     """How long ungraded answers and dead letters are kept."""

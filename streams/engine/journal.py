@@ -59,7 +59,7 @@ class Chores:
     """Answers that await review were graded before the latest lesson."""
     regrade: bool = False
     oldest_answer: float | None = None
-    """When the oldest ungraded answer or dead letter came, or earlier."""
+    """When the oldest ungraded answer, dead letter or journal row came, or earlier."""
     oldest_waiting: float | None = None
 
 
@@ -70,7 +70,7 @@ class Outcome:
     entry: Entry
     receipt: Receipt = field(default_factory=lambda: Receipt(status="applied"))
     results: list[Result] = field(default_factory=list)
-    """New revisions, and the latest one again for an answer or a grade that was a duplicate."""
+    """New revisions; or, when the receipt says `duplicate`, the latest one again."""
     reviews: list[Review] = field(default_factory=list)
     rubrics: list[Rubric] = field(default_factory=list)
     """A question's rubric in use, whenever it changes, and so after an exemplar is erased."""

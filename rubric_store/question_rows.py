@@ -1,0 +1,137 @@
+"""One question's rows, as a transaction."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Literal, TypeVar
+from urllib.parse import quote
+
+from gradestream.events import Question
+from gradestream.operations import digest
+from gradestream.scales import Scale
+from rubric_store import rows
+from rubric_store.keyvalues import Change, Overlay, Readable, StoreError, prefix_of
+from rubric_store.roster import Roster
+from rubric_store.rows import AnswerRow, Extent, Head, QuestionRow, Row
+
+R = TypeVar("R", bound=Row)
+AnswerRoster = Literal["answers", "graded", "ungraded", "in_review", "excluded"]
+
+_KINDS: dict[type[Row], str] = {
+    rows.Head: "head",
+    rows.QuestionRow: "question",
+    rows.AnswerRow: "answer",
+    rows.ErasedRow: "erased",
+    rows.FeedbackRow: "feedback",
+    rows.RubricRow: "rubric",
+    rows.EventRow: "event",
+    rows.AwaitedRow: "awaited",
+    rows.LetterRow: "letter",
+    rows.Extent: "extent",
+    rows.Page: "page",
+}
+
+
+class QuestionRows:
+    """Reads see the transaction's own writes. Nothing reaches the store: see `changes`."""
+
+    def __init__(self, store: Readable, question_id: str) -> None:
+        self.question_id = question_id
+        self._prefix = prefix_of(question_id)
+        self._rows = Overlay(store)
+        self.head = self.get(Head) or Head()
+
+    def get(self, kind: type[R], name: str = "") -> R | None:
+        key = self._key(kind, name)
+        stored = self._rows.get(key)
+        return None if stored is None else kind.decode(key, stored)
+
+    def need(self, kind: type[R], name: str = "") -> R:
+        """A row that another row points to."""
+        row = self.get(kind, name)
+        if row is None:
+            key = self._key(kind, name)
+            raise StoreError(f"Row {key} is missing. Restore the data from an export.")
+        return row
+
+    def has(self, kind: type[Row], name: str = "") -> bool:
+        return self._rows.get(self._key(kind, name)) is not None
+
+    def put(self, name: str, row: Row) -> None:
+        self._rows.write([(self._key(type(row), name), row.encode())])
+
+    def delete(self, kind: type[Row], name: str = "") -> None:
+        self._rows.write([(self._key(kind, name), None)])
+
+    def changes(self) -> list[Change]:
+        """What the transaction changed."""
+        head = self.head
+        if head.stamp or head.waiting.count or head.letters.count or head.journal.count:
+            self.put("", head)
+        else:
+            self.delete(Head)
+        return self._rows.changes()
+
+    @property
+    def is_asked(self) -> bool:
+        """Whether the question itself has come."""
+        return bool(self.head.stamp)
+
+    @cached_property
+    def question(self) -> Question:
+        return self.need(QuestionRow).question
+
+    @property
+    def scale(self) -> Scale:
+        return self.question.grading_scale
+
+    def set_question(self, question: Question) -> None:
+        self.put("", QuestionRow(question=question))
+        self.question = question
+
+    def roster(self, name: AnswerRoster | Literal["waiting", "letters", "journal"]) -> Roster:
+        return Roster(self, name, getattr(self.head, name))
+
+    def answers(self, roster: AnswerRoster, start: int = 0) -> Iterator[AnswerRow]:
+        """The answers in a roster, oldest first."""
+        return (self.need(AnswerRow, name) for _, name in self.roster(roster).items(start))
+
+    def enlist(self, answer: AnswerRow, roster: AnswerRoster, member: bool = True) -> None:
+        """Put an answer in a roster or take it out, if it is not so already. Save it after."""
+        if member and roster not in answer.slots:
+            answer.slots[roster] = self.roster(roster).add(answer.answer_id)
+        elif not member and roster in answer.slots:
+            self.roster(roster).remove(answer.slots.pop(roster))
+
+    def link_student(self, answer: AnswerRow, student_id: str | None) -> None:
+        """Let an erase of the student find the answer. Save it after."""
+        if student_id is not None and (name := _student(student_id)) not in answer.slots:
+            extent = self.get(Extent, name) or Extent()
+            answer.slots[name] = Roster(self, name, extent).add(answer.answer_id)
+            self.put(name, extent)
+
+    def answer_ids_of(self, student_id: str) -> list[str]:
+        name = _student(student_id)
+        return list(Roster(self, name, self.get(Extent, name) or Extent()))
+
+    def save_answer(self, answer: AnswerRow) -> None:
+        self.put(answer.answer_id, answer)
+
+    def delete_answer(self, answer: AnswerRow) -> None:
+        """Remove the row, and its name from every roster."""
+        for name, slot in answer.slots.items():
+            of_student = name.startswith("student-")
+            extent = self.need(Extent, name) if of_student else getattr(self.head, name)
+            Roster(self, name, extent).remove(slot)
+            if of_student and extent.count:
+                self.put(name, extent)
+            elif of_student:
+                self.delete(Extent, name)
+        self.delete(AnswerRow, answer.answer_id)
+
+    def _key(self, kind: type[Row], name: str) -> str:
+        return f"{self._prefix}{_KINDS[kind]}/{quote(name)}"
+
+
+def _student(student_id: str) -> str:
+    """Keys outlive their rows in logs and tombstones, so they do not spell out a student's id."""
+    return f"student-{digest(student_id.encode())}"

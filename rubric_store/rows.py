@@ -1,0 +1,170 @@
+"""The stored formats. Each row is one line of JSON that starts with its format's version."""
+
+from typing import Annotated, Self
+
+from pydantic import BaseModel, Field, ValidationError
+from pydantic_core import from_json
+
+from gradestream.errors import InvalidEventError
+from gradestream.events import Question
+from gradestream.operations import DeadLetter, Event, ExemplarChoice, Forecast, Verdict
+from gradestream.results import Result
+from rubric_store.keyvalues import StoreError
+
+FORMAT = 1
+MAX_ROW_BYTES = 900_000
+"""A row travels to the changelog as one Kafka message, which may have 1 MB with its key."""
+
+_OPENING = b'{"format":%d,' % FORMAT
+
+
+class Row(BaseModel):
+    """A stored value. A field added with a default needs no new format."""
+
+    format: int = FORMAT
+
+    def encode(self) -> bytes:
+        """The bytes to store. A row that is too large refuses the event that made it."""
+        stored = self.__pydantic_serializer__.to_json(self)
+        if len(stored) > MAX_ROW_BYTES:
+            raise InvalidEventError(
+                f"it would take {len(stored):,} bytes to store; the limit is {MAX_ROW_BYTES:,}"
+            )
+        return stored
+
+    @classmethod
+    def decode(cls, key: str, stored: bytes) -> Self:
+        try:
+            if not stored.startswith(_OPENING):
+                raise StoreError(
+                    f"Row {key} has format {from_json(stored)['format']}, and this release reads "
+                    f"format {FORMAT}. Upgrade Gradestream."
+                )
+            return cls.model_validate_json(stored)
+        except (ValidationError, ValueError, KeyError, TypeError):
+            raise StoreError(f"Row {key} is damaged. Restore the data from an export.") from None
+
+
+class Extent(Row):
+    """The ends of a roster, with its last page."""
+
+    first_page: int = 0
+    next_slot: int = 0
+    count: int = 0
+    last_page: dict[int, str] = Field(default_factory=dict)
+
+
+class Page(Row):
+    """An earlier page of a roster: names by slot."""
+
+    names: dict[int, str]
+
+
+class Tally(BaseModel):
+    """Comparisons of the model's grade with a person's."""
+
+    compared: int = 0
+    agreed: int = 0
+
+
+class Head(Row):
+    """A question's counters and cursors. Its size does not grow with the answers."""
+
+    answers: Extent = Field(default_factory=Extent)
+    graded: Extent = Field(default_factory=Extent)
+    ungraded: Extent = Field(default_factory=Extent)
+    in_review: Extent = Field(default_factory=Extent)
+    excluded: Extent = Field(default_factory=Extent)
+    waiting: Extent = Field(default_factory=Extent)
+    letters: Extent = Field(default_factory=Extent)
+    journal: Extent = Field(default_factory=Extent)
+
+    stamp: str = ""
+    """A hash of all that the model has been taught, by which a cached model is checked."""
+    lessons: int = 0
+    """How many times the grades or the question have changed."""
+
+    rubric_versions: list[int] = Field(default_factory=list)
+    rubric_in_use: int = 0
+    rubric_pinned: bool = False
+    rubric_lessons: int = 0
+    rebuild_asked: bool = False
+
+    refreshed_lessons: int = 0
+    refresh_from: int | None = None
+    regrade_slots: tuple[int, int] | None = None
+
+    agreement: Tally = Field(default_factory=Tally)
+    spot_checks: Tally = Field(default_factory=Tally)
+    recent_checks: list[tuple[int, float, bool]] = Field(default_factory=list)
+    """An answer's slot among the graded, the model's confidence, and whether it was right."""
+
+    oldest_answer: float | None = None
+    oldest_waiting: float | None = None
+
+
+class QuestionRow(Row):
+    question: Question
+
+
+class AnswerRow(Row):
+    """An answer, its graders' grades and its latest result."""
+
+    text: str
+    result: Result
+    """With no other answer's words: exemplars have no text, and feedback is its digest."""
+    since: float
+    """When it came, or lost its last grade."""
+    lessons: int = 0
+    """How many lessons the model had had when it gave the result."""
+    verdicts: list[Verdict] = Field(default_factory=list)
+    forecast: Forecast | None = None
+    agreed: bool | None = None
+    only_graded: bool = False
+    """A grade brought it in, and the `answer` event has not come."""
+    slots: dict[str, int] = Field(default_factory=dict)
+    """Its slot in each roster that lists it."""
+    feedback_held: list[str] = Field(default_factory=list)
+    """Digests of all the feedback that it has ever had."""
+
+    @property
+    def answer_id(self) -> str:
+        return self.result.answer_id
+
+
+class ErasedRow(Row):
+    """Keeps a late or repeated event from bringing an erased answer back."""
+
+    at: float
+
+
+class FeedbackRow(Row):
+    """Feedback that results quote. It goes when every answer that it was given to is erased."""
+
+    text: str
+    holders: int = 0
+
+
+class RubricRow(Row):
+    exemplars: tuple[ExemplarChoice, ...]
+
+
+class EventRow(Row):
+    """An event that waits, or one in the kept journal."""
+
+    event: Annotated[Event, Field(discriminator="type")]
+    at: float
+    slot: int = 0
+    original: str | None = None
+    origin: str | None = None
+
+
+class AwaitedRow(Row):
+    """The digests of the grades that wait for one answer, in order."""
+
+    digests: list[str] = Field(default_factory=list)
+
+
+class LetterRow(Row):
+    letter: DeadLetter
+    slot: int

@@ -1,0 +1,147 @@
+"""Answers, and the grades that people give them."""
+
+from gradestream.errors import InvalidEventError
+from gradestream.events import Answer, Grade
+from gradestream.operations import Forecast, Restore, Verdict
+from gradestream.results import Result
+from rubric_store.question_rows import QuestionRows
+from rubric_store.rows import AnswerRow, ErasedRow
+from streams.engine import judging, learning, waiting
+from streams.engine.hydration import label_of, result_of
+from streams.engine.journal import Check, Receipt
+from streams.engine.step import ErasedAnswerError, Step
+
+
+def refuse_if_erased(rows: QuestionRows, answer_id: str) -> None:
+    if rows.has(ErasedRow, answer_id):
+        raise ErasedAnswerError(f"answer {answer_id!r} was erased; a new answer needs a new id")
+
+
+def take_answer(step: Step, event: Answer) -> None:
+    """Grade a new answer, or repeat the latest result of a known one."""
+    whose = judging.first_revision(event.answer_id, event.student_id, event.metadata)
+    answer = _stored(step.rows, event)
+    if answer is None:
+        result = judging.model_result(step.tools, step.rows, event.text, whose)
+        judging.issue(step, AnswerRow(text=event.text, result=result, since=step.at), result)
+        waiting.release_grades(step, event.answer_id)
+        return _reply(step, result)
+    result = result_of(step.rows, answer)
+    step.rows.link_student(answer, event.student_id)
+    if answer.only_graded:
+        answer.only_graded = False
+        whose |= {"student_id": event.student_id or result.student_id}
+        completed = result.model_copy(update=whose | {"revision": result.revision + 1})
+        if not judging.is_same(completed, answer):
+            judging.issue(step, answer, completed)
+            return _reply(step, completed)
+    step.rows.save_answer(answer)
+    return _repeat(step, result)
+
+
+def take_grade(step: Step, event: Grade) -> None:
+    """Add, replace or withdraw one grader's grade."""
+    rows = step.rows
+    verdict = None if event.retract else _verdict(rows, event)
+    answer = _stored(rows, event)
+    if answer is not None:
+        _grade_known(step, answer, event, verdict)
+    elif verdict is None or event.text is None:
+        waiting.hold(step, event)
+    else:
+        # This grader's waiting grades are older, and must not replace this one.
+        waiting.drop_grades_by(rows, event.answer_id, event.grader_id)
+        _bring_in(step, event, verdict, event.text)
+
+
+def restore(step: Step, event: Restore) -> None:
+    """Take in an exported answer. Grades given here since, and later revisions, are kept."""
+    rows = step.rows
+    verdicts = {verdict.grader_id: _verdict(rows, verdict) for verdict in event.verdicts}
+    names = {"question_id": event.question_id, "answer_id": event.answer_id}
+    result = event.result.model_copy(update=names)
+    if (result.source == "human") != bool(verdicts):
+        raise InvalidEventError("a result from a person needs `verdicts`, and no other has them")
+    answer = _stored(rows, event)
+    if answer is not None and answer.result.revision >= result.revision:
+        return
+    known = answer is not None
+    if answer is None:
+        answer = AnswerRow(text=event.text, result=result, since=event.received_at or step.at)
+        waiting.release_grades(step, event.answer_id)
+    answer.forecast = answer.forecast or event.forecast
+    answer.verdicts = list((verdicts | {v.grader_id: v for v in answer.verdicts}).values())
+    rows.enlist(answer, "excluded", event.excluded or "excluded" in answer.slots)
+    if answer.verdicts:
+        whose = judging.next_revision(result) | {"revision": result.revision}
+        settled = judging.human_result(rows, answer.verdicts, whose)
+        result = settled.model_copy(update={"rubric_version": result.rubric_version})
+        learning.learn(step, answer, result)
+    else:
+        judging.keep(step, answer, result)
+    if known:
+        step.outcome.results.append(result)
+
+
+def _grade_known(step: Step, answer: AnswerRow, event: Grade, verdict: Verdict | None) -> None:
+    rows, latest = step.rows, answer.result
+    rows.link_student(answer, event.student_id)
+    earlier = next((each for each in answer.verdicts if each.grader_id == event.grader_id), None)
+    if verdict == earlier:
+        rows.save_answer(answer)
+        return _repeat(step, result_of(rows, answer))
+    is_first = not answer.verdicts
+    if is_first:
+        answer.forecast = Forecast(**latest.model_dump(include=set(Forecast.model_fields)))
+    others = [each for each in answer.verdicts if each is not earlier]
+    answer.verdicts = [*others, verdict] if verdict else others
+    whose = judging.next_revision(latest) | {"student_id": latest.student_id or event.student_id}
+    if answer.verdicts:
+        result = judging.human_result(rows, answer.verdicts, whose)
+        learning.learn(step, answer, result)
+    else:
+        answer.since = step.at
+        learning.unlearn(step, answer)
+        result = judging.model_result(step.tools, rows, answer.text, whose)
+        judging.keep(step, answer, result)
+    if is_first and answer.agreed is not None:
+        step.outcome.checks.append(Check(answer.agreed, spot_check=not latest.needs_review))
+    step.outcome.results.append(result)
+    return _reply(step, result)
+
+
+def _bring_in(step: Step, event: Grade, verdict: Verdict, text: str) -> None:
+    whose = judging.first_revision(event.answer_id, event.student_id)
+    result = judging.human_result(step.rows, [verdict], whose)
+    answer = AnswerRow(text=text, result=result, since=step.at, verdicts=[verdict])
+    answer.only_graded = True
+    learning.learn(step, answer, result)
+    step.outcome.results.append(result)
+    waiting.release_grades(step, event.answer_id)
+    _reply(step, result)
+
+
+def _stored(rows: QuestionRows, event: Answer | Grade | Restore) -> AnswerRow | None:
+    answer = rows.get(AnswerRow, event.answer_id)
+    if answer is not None and event.text not in (None, answer.text):
+        raise InvalidEventError(
+            f"answer {event.answer_id!r} of question {event.question_id!r} already has another "
+            "text; a new answer needs a new id"
+        )
+    return answer
+
+
+def _verdict(rows: QuestionRows, given: Grade | Verdict) -> Verdict:
+    grade, score = rows.scale.place(given.label, given.score)
+    label = label_of(rows.scale, grade)
+    feedback = given.feedback or None
+    return Verdict(grader_id=given.grader_id, label=label, score=score, feedback=feedback)
+
+
+def _reply(step: Step, result: Result) -> None:
+    step.outcome.receipt = Receipt(status="applied", result=result)
+
+
+def _repeat(step: Step, result: Result) -> None:
+    step.outcome.results.append(result)
+    step.outcome.receipt = Receipt(status="duplicate", result=result)

@@ -1,0 +1,181 @@
+"""Applies journal entries to rows, and replies to queries."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from itertools import islice
+from typing import Any, cast
+
+from gradestream import operations
+from gradestream.errors import InvalidEventError
+from gradestream.events import Answer, Erase, Grade, Question
+from gradestream.operations import DeadLetter, Restore, RubricBuilt
+from models.grading import Grader
+from rubric_store.keyvalues import Overlay, Readable, StoreError
+from rubric_store.question_rows import QuestionRows
+from rubric_store.rows import Head
+from streams.engine import answers, kept_journal, letters, regrading, removal, rubrics, waiting
+from streams.engine.journal import Batch, Chores, Entry, Outcome, Receipt
+from streams.engine.model_cache import ModelCache
+from streams.engine.queries import Export, NotFoundError, Query, Reply
+from streams.engine.questions import take_question
+from streams.engine.reads import LISTS, READS
+from streams.engine.step import ErasedAnswerError, Step, Tools
+from streams.failures import describe_failure
+from streams.settings import Settings
+
+Handler = Callable[[Step, Any], None]
+
+_ANY_TIME: dict[type, Handler] = {
+    Question: take_question,
+    Erase: removal.erase,
+    operations.Expire: removal.expire,
+    operations.DropDeadLetter: letters.drop,
+    DeadLetter: letters.post,
+}
+_HANDLERS: dict[type, Handler] = {
+    **_ANY_TIME,
+    Answer: answers.take_answer,
+    Grade: answers.take_grade,
+    Restore: answers.restore,
+    RubricBuilt: rubrics.adopt,
+    operations.Regrade: regrading.regrade,
+    operations.Refresh: regrading.refresh,
+    operations.RebuildRubric: rubrics.ask_rebuild,
+    operations.PinRubric: rubrics.pin,
+    operations.UnpinRubric: rubrics.unpin,
+    operations.RollBackRubric: rubrics.roll_back,
+    operations.ExcludeExemplar: rubrics.exclude,
+}
+
+
+class Engine:
+    """The same rows and entries always give the same outcomes, however they are batched.
+
+    It holds only caches, so one engine serves any number of stores, from one thread.
+    """
+
+    def __init__(self, grader: Grader, settings: Settings) -> None:
+        models = ModelCache(grader, settings.model_cache_mb * 1_000_000)
+        self._tools = Tools(grader, models, settings)
+
+    def process(self, store: Readable, entries: Iterable[Entry]) -> Batch:
+        """Work out what the entries do. The store is only read; a `StoreError` is passed on."""
+        pending = Overlay(store)
+        outcomes = [self._apply(pending, entry) for entry in entries]
+        return Batch(outcomes, pending.changes())
+
+    def ask(self, store: Readable, query: Query[Reply]) -> Reply:
+        """Raises `NotFoundError`."""
+        if read := LISTS.get(type(query)):
+            asked = query.question_id
+            question_ids = sorted(store.question_ids()) if asked is None else [asked]
+            lists = (read(self._tools, QuestionRows(store, each), query) for each in question_ids)
+            items = (item for part in lists for item in part)
+            return cast(Reply, list(islice(items, getattr(query, "limit", None))))
+        rows = QuestionRows(store, query.question_id or "")
+        if not rows.is_asked and not isinstance(query, Export):
+            raise NotFoundError(f"there is no question {query.question_id!r}")
+        return cast(Reply, READS[type(query)](self._tools, rows, query))
+
+    def rubric_job(self, store: Readable, question_id: str) -> rubrics.RubricJob:
+        """A copy of what the question's rubric is built from."""
+        return rubrics.job_for(self._tools, QuestionRows(store, question_id))
+
+    def chores(self, store: Readable) -> dict[str, Chores]:
+        """What each question of a store is owed."""
+        return {each: self._owed(QuestionRows(store, each).head) for each in store.question_ids()}
+
+    def drop_models(self) -> None:
+        """Free the memory of the fitted models."""
+        self._tools.models.clear()
+
+    def _apply(self, pending: Overlay, entry: Entry) -> Outcome:
+        if entry.event.question_id is not None:
+            return self._step(pending, entry.event.question_id, entry)
+        parts = [self._step(pending, each, entry) for each in pending.question_ids()]
+        outcome = Outcome(entry, Receipt(status="duplicate"))
+        erased = sum(part.receipt.erased for part in parts)
+        for part in parts:
+            if part.receipt.status != "duplicate":
+                _absorb(outcome, part)
+                if outcome.receipt.status in ("duplicate", "applied"):
+                    outcome.receipt = part.receipt.model_copy(update={"erased": erased})
+        return outcome
+
+    def _step(
+        self, pending: Overlay, question_id: str, entry: Entry, released: bool = False
+    ) -> Outcome:
+        """All of one event on one question, or none of it; then the events that it releases."""
+        step = Step(self._tools, QuestionRows(pending, question_id), Outcome(entry))
+        try:
+            self._handle(step, entry.event, released)
+            changes = step.rows.changes()
+        except StoreError:
+            raise
+        except Exception as error:
+            step = self._refusal(QuestionRows(pending, question_id), entry, error)
+            changes = step.rows.changes()
+        pending.write(changes)
+        outcome = step.outcome
+        if not changes and outcome.receipt.status == "applied":
+            outcome.receipt = Receipt(status="duplicate")
+        outcome.chores[question_id] = self._owed(step.rows.head)
+        for later in step.released:
+            _absorb(outcome, self._step(pending, question_id, later, released=True))
+        if step.released and outcome.receipt.result and outcome.results:
+            outcome.receipt = Receipt(status="applied", result=outcome.results[-1])
+        return outcome
+
+    def _handle(self, step: Step, event: operations.Event | DeadLetter, released: bool) -> None:
+        rows = step.rows
+        if isinstance(event, operations.ResendDeadLetter):
+            step.outcome.entry = replace(entry := step.outcome.entry, original=None)
+            self._handle(step, letters.reopen(rows, event.letter_id), released)
+            step.outcome.entry = entry
+            return
+        if isinstance(event, Answer | Grade | Restore):
+            answers.refuse_if_erased(rows, event.answer_id)
+        if rows.is_asked or type(event) in _ANY_TIME:
+            _HANDLERS[type(event)](step, event)
+        elif isinstance(event, Answer | Grade | Restore | RubricBuilt):
+            waiting.hold(step, event)
+        else:
+            raise InvalidEventError(f"there is no question {rows.question_id!r}")
+        if isinstance(event, DeadLetter):
+            step.outcome.receipt = Receipt(status="refused", reason=event.reason)
+        elif self._tools.settings.keep_journal and not released:
+            kept_journal.record(step, event)
+
+    def _refusal(self, rows: QuestionRows, entry: Entry, error: Exception) -> Step:
+        receipt = Receipt(status="refused", reason=str(error))
+        if not isinstance(error, InvalidEventError):
+            cause = describe_failure(error, f"An event of question {rows.question_id!r}")
+            receipt = Receipt(status="failed", reason=f"the grader failed: {cause}")
+        step = Step(self._tools, rows, Outcome(entry, receipt))
+        if entry.original is not None and isinstance(error, ErasedAnswerError):
+            letter = letters.letter_for(entry, str(error))
+            blank = {"original": "", "encoding": "utf-8", "truncated": True, "student_id": None}
+            step.outcome.dead_letters.append(letter.model_copy(update=blank))
+        elif entry.original is not None:
+            letters.post(step, letters.letter_for(entry, receipt.reason or ""))
+        return step
+
+    def _owed(self, head: Head) -> Chores:
+        return Chores(
+            new_lessons=head.lessons - head.rubric_lessons,
+            rebuild=rubrics.is_rebuild_due(head, self._tools.settings.rebuild_after),
+            refresh=regrading.is_refresh_due(head),
+            regrade=head.regrade_slots is not None,
+            oldest_answer=head.oldest_answer,
+            oldest_waiting=head.oldest_waiting,
+        )
+
+
+def _absorb(outcome: Outcome, part: Outcome) -> None:
+    if part.receipt.status != "duplicate":
+        outcome.results += part.results
+    outcome.reviews += part.reviews
+    outcome.rubrics += part.rubrics
+    outcome.dead_letters += part.dead_letters
+    outcome.checks += part.checks
+    outcome.chores |= part.chores

@@ -1,0 +1,92 @@
+"""A question's state as the events that make it again."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from gradestream.events import Answer, Grade
+from gradestream.operations import Event, Restore, RubricBuilt
+from gradestream.parsing import encode_event
+from rubric_store.question_rows import AnswerRoster, QuestionRows
+from rubric_store.rows import AnswerRow, EventRow, RubricRow
+from streams.engine import kept_journal
+from streams.engine.hydration import result_of
+from streams.engine.queries import Export
+from streams.engine.views import Exported, ExportPage
+
+PAGE_ITEMS = 200
+PAGE_BYTES = 400_000
+_PARTS = ("question", "graded", "ungraded", "rubrics", "waiting")
+
+Item = tuple[str, list[Exported]]
+"""The cursor at which some lines start, and the lines."""
+
+
+def export_page(rows: QuestionRows, query: Export) -> ExportPage:
+    """Each answer is a `restore`, followed by the plain events for other readers of the file."""
+    part, _, slot = query.cursor.partition(":")
+    items = _journal(rows, int(slot or 0)) if query.journal else _state(rows, part, int(slot or 0))
+    lines: list[Exported] = []
+    size = 0
+    for count, (cursor, more) in enumerate(islice(items, PAGE_ITEMS + 1)):
+        size += sum(len(encode_event(line.event)) for line in more)
+        if count == PAGE_ITEMS or (lines and size > PAGE_BYTES):
+            return ExportPage(lines=tuple(lines), next=cursor)
+        lines += more
+    return ExportPage(lines=tuple(lines), next=None)
+
+
+def _journal(rows: QuestionRows, start: int) -> Iterator[Item]:
+    for row in kept_journal.recorded(rows, start):
+        yield f"journal:{row.slot}", [Exported(event=row.event, journal_time=row.at)]
+
+
+def _state(rows: QuestionRows, first_part: str, start: int) -> Iterator[Item]:
+    for part in _PARTS[_PARTS.index(first_part) if first_part in _PARTS else 0 :]:
+        for slot, events in _events(rows, part, start if part == first_part else 0):
+            yield f"{part}:{slot}", [Exported(event=event) for event in events]
+
+
+def _events(rows: QuestionRows, part: str, start: int) -> Iterator[tuple[int, list[Event]]]:
+    if part == "question" and rows.is_asked:
+        yield 0, [rows.question]
+    elif part in ("graded", "ungraded"):
+        roster: AnswerRoster = "graded" if part == "graded" else "ungraded"
+        for answer in rows.answers(roster, start):
+            yield answer.slots[roster], _events_of(rows, answer)
+    elif part == "rubrics":
+        yield from ((v, [_rubric(rows, v)]) for v in rows.head.rubric_versions if v >= start)
+    elif part == "waiting":
+        for slot, name in rows.roster("waiting").items(start):
+            yield slot, [rows.need(EventRow, name).event]
+
+
+def _events_of(rows: QuestionRows, answer: AnswerRow) -> list[Event]:
+    result = result_of(rows, answer)
+    reason = result.explanation
+    # Exemplars' words are looked up by id, here as in the store.
+    exemplars = tuple(near.model_copy(update={"text": ""}) for near in reason.exemplars)
+    reason = reason.model_copy(update={"exemplars": exemplars})
+    restore = Restore(
+        question_id=rows.question_id,
+        answer_id=answer.answer_id,
+        text=answer.text,
+        result=result.model_copy(update={"explanation": reason}),
+        verdicts=tuple(answer.verdicts),
+        forecast=answer.forecast,
+        excluded="excluded" in answer.slots,
+        received_at=answer.since,
+    )
+    whose = result.model_dump(include={"question_id", "answer_id", "student_id"})
+    grades = [Grade(**whose, text=answer.text, **dict(verdict)) for verdict in answer.verdicts]
+    return [restore, *(grades or [Answer(**whose, text=answer.text, metadata=result.metadata)])]
+
+
+def _rubric(rows: QuestionRows, version: int) -> RubricBuilt:
+    head = rows.head
+    in_use = version == head.rubric_in_use
+    return RubricBuilt(
+        question_id=rows.question_id,
+        exemplars=rows.need(RubricRow, str(version)).exemplars,
+        version=version,
+        use="none" if not in_use else "pinned" if head.rubric_pinned else "current",
+    )

@@ -1,0 +1,101 @@
+"""Puts stored rows together again as results, rubrics and examples.
+
+An answer's words are stored once, and looked up wherever they are shown, so erasing its row
+removes them from every rubric and explanation.
+"""
+
+from collections import defaultdict
+
+from pydantic_core import to_json
+
+from gradestream.operations import ExemplarChoice, Review, digest
+from gradestream.results import Result
+from gradestream.rubrics import Exemplar, Rubric, RubricGrade
+from gradestream.scales import LabelScale, Mark, Scale
+from models.grading import Example
+from rubric_store.question_rows import QuestionRows
+from rubric_store.rows import AnswerRow, FeedbackRow, RubricRow
+from streams.engine.settling import feedback_of
+
+MAX_RUBRIC_BYTES = 800_000
+"""A rubric is one Kafka message."""
+
+
+def label_of(scale: Scale, grade: int) -> str | None:
+    return scale.names[grade] if isinstance(scale, LabelScale) else None
+
+
+def human_mark(answer: AnswerRow, scale: Scale) -> Mark:
+    """The grade that people settled on."""
+    return scale.place(answer.result.label, answer.result.expected_score)
+
+
+def example_of(answer: AnswerRow, scale: Scale) -> Example:
+    grade, score = human_mark(answer, scale)
+    feedback = feedback_of(answer.verdicts)
+    return Example(answer.answer_id, answer.text, grade, score, answer.slots["graded"], feedback)
+
+
+def stored_form(result: Result) -> Result:
+    """The result without the words of exemplars and feedback."""
+    reason = result.explanation
+    if not reason.exemplars and reason.feedback is None:
+        return result
+    exemplars = tuple(near.model_copy(update={"text": ""}) for near in reason.exemplars)
+    feedback = reason.feedback and digest(reason.feedback.encode())
+    reason = reason.model_copy(update={"exemplars": exemplars, "feedback": feedback})
+    return result.model_copy(update={"explanation": reason})
+
+
+def result_of(rows: QuestionRows, answer: AnswerRow) -> Result:
+    """The latest result as it was sent, less what has been erased since."""
+    reason = answer.result.explanation
+    exemplars = tuple(
+        near.model_copy(update={"text": source.text})
+        for near in reason.exemplars
+        if (source := rows.get(AnswerRow, near.answer_id))
+    )
+    quoted = rows.get(FeedbackRow, reason.feedback) if reason.feedback else None
+    feedback = quoted.text if quoted else None
+    reason = reason.model_copy(update={"exemplars": exemplars, "feedback": feedback})
+    return answer.result.model_copy(update={"explanation": reason})
+
+
+def review_of(text: str, result: Result) -> Review:
+    return Review(
+        question_id=result.question_id,
+        answer_id=result.answer_id,
+        needs_review=result.needs_review,
+        text=text,
+        result=result,
+    )
+
+
+def standing_answer(rows: QuestionRows, choice: ExemplarChoice) -> AnswerRow | None:
+    """An exemplar's answer, unless it has been erased, excluded or graded otherwise."""
+    answer = rows.get(AnswerRow, choice.answer_id)
+    if answer is None or not answer.verdicts or "excluded" in answer.slots:
+        return None
+    scale = rows.scale
+    return answer if scale.names[human_mark(answer, scale)[0]] == choice.grade else None
+
+
+def rubric_of(rows: QuestionRows, version: int) -> Rubric:
+    """A kept version, with the exemplars that still stand."""
+    by_grade: dict[str, list[Exemplar]] = defaultdict(list)
+    room = MAX_RUBRIC_BYTES
+    for choice in rows.need(RubricRow, str(version)).exemplars if version else ():
+        if answer := standing_answer(rows, choice):
+            exemplar = Exemplar(text=answer.text, **choice.model_dump(exclude={"grade"}))
+            room -= len(to_json(exemplar))
+            if room >= 0:
+                by_grade[choice.grade].append(exemplar)
+    scale = rows.scale
+    grades = tuple(
+        RubricGrade(
+            label=label_of(scale, grade), score=scale.scores[grade], exemplars=tuple(by_grade[name])
+        )
+        for grade, name in enumerate(scale.names)
+        if name in by_grade
+    )
+    return Rubric(question_id=rows.question_id, version=version, grades=grades)

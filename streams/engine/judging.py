@@ -1,0 +1,112 @@
+"""Makes results, from the model or from people's grades, and sends them out."""
+
+from typing import Any
+
+from gradestream.operations import Verdict
+from gradestream.results import Explanation, Result
+from gradestream.scales import LabelScale
+from rubric_store.question_rows import QuestionRows
+from rubric_store.rows import AnswerRow
+from streams.engine.agreement import review_below
+from streams.engine.hydration import label_of, review_of, stored_form
+from streams.engine.settling import feedback_of, settle
+from streams.engine.step import Step, Tools
+
+
+def first_revision(answer_id: str, student_id: str | None, metadata: Any = None) -> dict[str, Any]:
+    """The fields of a result that say whose it is."""
+    return {"answer_id": answer_id, "student_id": student_id, "metadata": metadata, "revision": 1}
+
+
+def next_revision(result: Result) -> dict[str, Any]:
+    """The same, for the result that follows one."""
+    whose = first_revision(result.answer_id, result.student_id, result.metadata)
+    return whose | {"revision": result.revision + 1}
+
+
+def is_same(result: Result, answer: AnswerRow) -> bool:
+    """Whether a result says just what the answer's latest one does."""
+    return stored_form(result).model_copy(update={"revision": answer.result.revision}) == (
+        answer.result
+    )
+
+
+def model_result(tools: Tools, rows: QuestionRows, text: str, whose: dict[str, Any]) -> Result:
+    """The model's grade, and whether a person should look."""
+    with tools.models.using(rows) as model:
+        prediction = model.predict(text)
+    target = tools.settings.target_agreement
+    flags = prediction.flags
+    if prediction.confidence < target:
+        flags += ("low_confidence",)
+    elif prediction.source == "model" and prediction.confidence < review_below(rows.head, target):
+        flags += ("low_confidence", "falling_agreement")
+    scale = rows.scale
+    on_labels = isinstance(scale, LabelScale)
+    chances = dict(zip(scale.names, prediction.probabilities, strict=True)) if on_labels else None
+    return Result(
+        question_id=rows.question_id,
+        **whose,
+        label=label_of(scale, prediction.grade),
+        score=scale.scores[prediction.grade],
+        max_score=scale.max_score,
+        expected_score=prediction.expected_score,
+        probabilities=chances,
+        confidence=prediction.confidence,
+        needs_review=bool(set(flags) - {"empty"}),
+        flags=tuple(dict.fromkeys(flags)),
+        source=prediction.source,
+        rubric_version=rows.head.rubric_in_use,
+        explanation=prediction.explanation,
+    )
+
+
+def human_result(rows: QuestionRows, verdicts: list[Verdict], whose: dict[str, Any]) -> Result:
+    """The grade that the graders settle on. With no majority, a person should look again."""
+    scale = rows.scale
+    settlement = settle(verdicts, scale)
+    grade, score = settlement.mark
+    shares = None
+    if isinstance(scale, LabelScale):
+        labels = [verdict.label for verdict in verdicts]
+        shares = {name: labels.count(name) / len(labels) for name in scale.names}
+    return Result(
+        question_id=rows.question_id,
+        **whose,
+        label=label_of(scale, grade),
+        score=scale.scores[grade],
+        max_score=scale.max_score,
+        expected_score=score,
+        probabilities=shares,
+        confidence=settlement.support,
+        needs_review=settlement.support <= 0.5,
+        flags=("graders_disagree",) if settlement.disputed else (),
+        source="human",
+        rubric_version=rows.head.rubric_in_use,
+        explanation=Explanation(feedback=feedback_of(verdicts)),
+    )
+
+
+def keep(step: Step, answer: AnswerRow, result: Result) -> None:
+    """Save the answer with this as its latest result, in the rosters that it now belongs to."""
+    rows, head = step.rows, step.rows.head
+    if result.needs_review != ("in_review" in answer.slots):
+        step.outcome.reviews.append(review_of(answer.text, result))
+    if not head.in_review.count:
+        head.refreshed_lessons, head.refresh_from = head.lessons, None
+    answer.result = stored_form(result)
+    answer.lessons = head.lessons
+    rows.enlist(answer, "answers")
+    rows.enlist(answer, "graded", bool(answer.verdicts))
+    rows.enlist(answer, "ungraded", not answer.verdicts)
+    rows.enlist(answer, "in_review", result.needs_review)
+    rows.link_student(answer, result.student_id)
+    rows.save_answer(answer)
+    if not answer.verdicts:
+        step.will_expire(answer.since)
+
+
+def issue(step: Step, answer: AnswerRow, result: Result) -> None:
+    """Keep a new revision, and send it out."""
+    keep(step, answer, result)
+    step.outcome.results.append(result)

@@ -1,0 +1,100 @@
+"""The questions' fitted models, in bounded memory. Any of them can be rebuilt from the rows."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from cachetools import LRUCache
+
+from gradestream.operations import digest
+from gradestream.rubrics import Rubric
+from models.grading import Example, Grader, QuestionModel
+from rubric_store.question_rows import QuestionRows
+from streams.engine.hydration import example_of, rubric_of
+
+_BYTES_PER_EXAMPLE = 300
+
+
+@dataclass(slots=True)
+class _Cached:
+    model: QuestionModel
+    examples: dict[str, Example] = field(default_factory=dict)
+    stamp: str = ""
+
+    def learn(self, example: Example) -> None:
+        self.model.learn(example)
+        self.examples[example.answer_id] = example
+
+    @property
+    def size_bytes(self) -> int:
+        return 1 + self.model.size_bytes + _BYTES_PER_EXAMPLE * len(self.examples)
+
+
+class ModelCache:
+    """Every change to what a model knows goes into a hash, the stamp, which is kept in the rows.
+
+    A model is used only if its stamp is the rows'. So a transaction that is dropped, or a
+    partition that comes back, can never leave a model that knows something else.
+    """
+
+    def __init__(self, grader: Grader, max_bytes: int) -> None:
+        self._grader = grader
+        self._cache: LRUCache[str, _Cached] = LRUCache(
+            max_bytes, getsizeof=lambda cached: min(cached.size_bytes, max_bytes)
+        )
+
+    @contextmanager
+    def using(self, rows: QuestionRows) -> Iterator[QuestionModel]:
+        """The question's model. One that raises is not kept."""
+        cached = self._take(rows) or self._load(rows)
+        yield cached.model
+        self._put(rows, cached)
+
+    def examples(self, rows: QuestionRows) -> list[Example]:
+        """The graded answers, oldest first. A large question's rows are not read each time."""
+        cached = self._take(rows) or self._load(rows)
+        self._put(rows, cached)
+        return list(cached.examples.values())
+
+    def learn(self, rows: QuestionRows, example: Example) -> None:
+        if cached := self._note(rows, repr(example)):
+            cached.learn(example)
+            self._put(rows, cached)
+
+    def unlearn(self, rows: QuestionRows, answer_id: str) -> None:
+        if cached := self._note(rows, f"unlearn {answer_id}"):
+            cached.model.unlearn(answer_id)
+            del cached.examples[answer_id]
+            self._put(rows, cached)
+
+    def use_rubric(self, rows: QuestionRows, rubric: Rubric) -> None:
+        if cached := self._note(rows, rubric.model_dump_json()):
+            cached.model.use_rubric(rubric)
+            self._put(rows, cached)
+
+    def reset(self, rows: QuestionRows, change: str) -> None:
+        """Have the model built anew when it is next needed."""
+        self._note(rows, change)
+
+    def clear(self) -> None:
+        self._cache.clear()
+
+    def _note(self, rows: QuestionRows, change: str) -> _Cached | None:
+        cached = self._take(rows)
+        rows.head.stamp = digest((rows.head.stamp + change).encode())
+        return cached
+
+    def _take(self, rows: QuestionRows) -> _Cached | None:
+        cached = self._cache.pop(rows.question_id, None)
+        return cached if cached and cached.stamp == rows.head.stamp else None
+
+    def _put(self, rows: QuestionRows, cached: _Cached) -> None:
+        cached.stamp = rows.head.stamp
+        self._cache[rows.question_id] = cached
+
+    def _load(self, rows: QuestionRows) -> _Cached:
+        cached = _Cached(self._grader.open(rows.question))
+        for answer in rows.answers("graded"):
+            cached.learn(example_of(answer, rows.scale))
+        cached.model.use_rubric(rubric_of(rows, rows.head.rubric_in_use))
+        return cached

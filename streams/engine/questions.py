@@ -1,0 +1,53 @@
+"""Creating and editing a question."""
+
+from gradestream.errors import InvalidEventError
+from gradestream.events import Question
+from gradestream.operations import Verdict
+from gradestream.scales import Scale
+from streams.engine import agreement, judging, regrading, rubrics, waiting
+from streams.engine.hydration import label_of
+from streams.engine.step import Step
+
+
+def take_question(step: Step, event: Question) -> None:
+    """An edit keeps the human grades, and counts for the next answer."""
+    rows, head = step.rows, step.rows.head
+    earlier = rows.question if rows.is_asked else None
+    spelled = event.model_dump_json()
+    if earlier is not None and earlier.model_dump_json() == spelled:
+        return
+    rows.set_question(event)
+    step.tools.models.reset(rows, spelled)
+    if earlier is None:
+        waiting.release_all(step)
+        return
+    head.lessons += 1
+    head.rebuild_asked = True
+    old, new = earlier.grading_scale, event.grading_scale
+    if (type(old), old.names, old.scores) != (type(new), new.names, new.scores):
+        _move_grades(step, old, new)
+        if head.rubric_in_use:
+            rubrics.publish(step)
+        regrading.start(step)
+
+
+def _move_grades(step: Step, old: Scale, new: Scale) -> None:
+    rows = step.rows
+    for answer in rows.answers("graded"):
+        try:
+            answer.verdicts = [_on_scale(verdict, old, new) for verdict in answer.verdicts]
+        except InvalidEventError as error:
+            raise InvalidEventError(
+                f"the grade of answer {answer.answer_id!r} does not fit the new scale: {error}. "
+                "Retract it first, or use a new question_id"
+            ) from None
+        result = judging.human_result(rows, answer.verdicts, judging.next_revision(answer.result))
+        agreement.recount(rows.head, answer, new, new.place(result.label, result.expected_score))
+        judging.issue(step, answer, result)
+
+
+def _on_scale(verdict: Verdict, old: Scale, new: Scale) -> Verdict:
+    if type(old) is not type(new):
+        raise InvalidEventError("labels and points do not convert")
+    grade, score = new.place(verdict.label, verdict.score)
+    return verdict.model_copy(update={"label": label_of(new, grade), "score": score})

@@ -1,0 +1,175 @@
+"""Replies to queries. None of them changes a row."""
+
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
+from typing import Any
+
+from gradestream.operations import DeadLetter, Review
+from gradestream.results import Result
+from gradestream.rubrics import Rubric
+from models.review.queue import Candidate, plan_review
+from rubric_store.question_rows import QuestionRows
+from rubric_store.rows import AnswerRow
+from streams.engine import judging, letters, queries, views, waiting
+from streams.engine.agreement import review_below
+from streams.engine.exporting import export_page
+from streams.engine.hydration import result_of, review_of, rubric_of
+from streams.engine.queries import NotFoundError
+from streams.engine.step import Tools
+
+PLANNED_FROM = 2000
+"""The review plan looks at this many waiting answers, and a tenth as many confident ones."""
+SUSPECT_BELOW = 0.2
+
+
+def _summary(tools: Tools, rows: QuestionRows, query: object) -> views.QuestionSummary:
+    head = rows.head
+    return views.QuestionSummary(
+        question=rows.question,
+        answers=head.answers.count,
+        graded=head.graded.count,
+        backlog=head.in_review.count,
+        agreement=views.Agreement(**dict(head.agreement)),
+        spot_checks=views.Agreement(**dict(head.spot_checks)),
+        review_below=review_below(head, tools.settings.target_agreement),
+        rubric_version=head.rubric_in_use,
+        pinned=head.rubric_pinned,
+    )
+
+
+def _summaries(tools: Tools, rows: QuestionRows, query: object) -> list[views.QuestionSummary]:
+    return [_summary(tools, rows, query)] if rows.is_asked else []
+
+
+def _answer(tools: Tools, rows: QuestionRows, query: queries.GetAnswer) -> views.AnswerView:
+    answer = rows.get(AnswerRow, query.answer_id)
+    if answer is None:
+        raise NotFoundError(f"question {rows.question_id!r} has no answer {query.answer_id!r}")
+    return _view(rows, answer)
+
+
+def _answers(tools: Tools, rows: QuestionRows, query: queries.ListAnswers) -> views.AnswerPage:
+    answers = list(islice(rows.answers("answers", query.start), query.limit + 1))
+    following = answers.pop().slots["answers"] if len(answers) > query.limit else None
+    return views.AnswerPage(answers=tuple(_view(rows, each) for each in answers), next=following)
+
+
+def _reviews(tools: Tools, rows: QuestionRows, query: object) -> Iterator[Review]:
+    return (review_of(each.text, result_of(rows, each)) for each in rows.answers("in_review"))
+
+
+def _plan(tools: Tools, rows: QuestionRows, query: queries.PlanReview) -> list[views.ReviewGroup]:
+    newest = islice(rows.roster("ungraded").newest_first(), PLANNED_FROM // 10)
+    names = chain(islice(rows.roster("in_review"), PLANNED_FROM), reversed(list(newest)))
+    answers = {name: rows.need(AnswerRow, name) for name in dict.fromkeys(names)}
+    scale = rows.scale
+    grades = {key: grade for keys in (scale.scores, scale.names) for grade, key in enumerate(keys)}
+    candidates = [
+        Candidate(
+            name,
+            answer.text,
+            grades.get(result.label or result.score, scale.lowest),
+            result.confidence,
+            result.needs_review,
+            result.flags,
+        )
+        for name, answer in answers.items()
+        if (result := answer.result).needs_review or result.source == "model"
+    ]
+    latest_graded = islice(rows.roster("graded").newest_first(), PLANNED_FROM // 10)
+    graded = [rows.need(AnswerRow, name).text for name in latest_graded][::-1]
+    with tools.models.using(rows) as model:
+        groups = plan_review(candidates, graded, model.read, query.limit)
+    return [
+        views.ReviewGroup(
+            answers=tuple(
+                review_of(answers[name].text, result_of(rows, answers[name]))
+                for name in group.answer_ids
+            ),
+            spot_check=group.spot_check,
+        )
+        for group in groups
+    ]
+
+
+def _try(tools: Tools, rows: QuestionRows, query: queries.TryAnswer) -> Result:
+    return judging.model_result(tools, rows, query.text, judging.first_revision("", None))
+
+
+def _rubric(tools: Tools, rows: QuestionRows, query: queries.GetRubric) -> Rubric:
+    head = rows.head
+    if query.version not in (None, head.rubric_in_use, *head.rubric_versions):
+        kept = ", ".join(map(str, head.rubric_versions)) or "none"
+        raise NotFoundError(f"there is no rubric version {query.version}; kept are: {kept}")
+    return rubric_of(rows, query.version or head.rubric_in_use)
+
+
+def _history(tools: Tools, rows: QuestionRows, query: object) -> views.RubricHistory:
+    return views.RubricHistory(
+        versions=tuple(rubric_of(rows, version) for version in rows.head.rubric_versions),
+        current=rows.head.rubric_in_use,
+        pinned=rows.head.rubric_pinned,
+        excluded=tuple(_view(rows, answer) for answer in rows.answers("excluded")),
+    )
+
+
+def _suspects(tools: Tools, rows: QuestionRows, query: queries.ListSuspects) -> list[views.Suspect]:
+    with tools.models.using(rows) as model:
+        chances = model.second_opinions()
+    names = {name for name, chance in chances.items() if chance < SUSPECT_BELOW}
+    in_review = islice(rows.answers("in_review"), PLANNED_FROM)
+    names |= {answer.answer_id for answer in in_review if answer.verdicts}
+    ranked = sorted((chances.get(name, 0.5), name) for name in names)[: query.limit]
+    return [
+        views.Suspect(answer=_view(rows, rows.need(AnswerRow, name)), chance=chance)
+        for chance, name in ranked
+    ]
+
+
+def _letters(tools: Tools, rows: QuestionRows, query: object) -> Iterator[DeadLetter]:
+    return (row.letter for row in letters.kept(rows))
+
+
+def _waiting(tools: Tools, rows: QuestionRows, query: object) -> Iterator[views.Waiting]:
+    for row in waiting.held(rows):
+        yield views.Waiting(
+            question_id=rows.question_id,
+            answer_id=getattr(row.event, "answer_id", None),
+            event_type=row.event.type,
+            reason=waiting.reason_for(rows, row.event),
+            origin=row.origin,
+            at=row.at,
+        )
+
+
+def _view(rows: QuestionRows, answer: AnswerRow) -> views.AnswerView:
+    return views.AnswerView(
+        answer_id=answer.answer_id,
+        text=answer.text,
+        result=result_of(rows, answer),
+        verdicts=tuple(answer.verdicts),
+        excluded="excluded" in answer.slots,
+    )
+
+
+Read = Callable[[Tools, QuestionRows, Any], Any]
+
+LISTS: dict[type, Read] = {
+    queries.ListQuestions: _summaries,
+    queries.ListReviews: _reviews,
+    queries.ListDeadLetters: _letters,
+    queries.ListWaiting: _waiting,
+}
+"""Each gives one question's items, and may be asked of every question."""
+
+READS: dict[type, Read] = {
+    queries.GetQuestion: _summary,
+    queries.GetAnswer: _answer,
+    queries.ListAnswers: _answers,
+    queries.PlanReview: _plan,
+    queries.TryAnswer: _try,
+    queries.GetRubric: _rubric,
+    queries.GetRubricHistory: _history,
+    queries.ListSuspects: _suspects,
+    queries.Export: lambda tools, rows, query: export_page(rows, query),
+}

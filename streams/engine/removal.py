@@ -1,0 +1,103 @@
+"""Erasing a student's words on request, and expiring what has grown old."""
+
+from dataclasses import replace
+from itertools import islice
+
+from gradestream.events import Erase
+from gradestream.operations import DeadLetter, Event, Expire, Restore
+from gradestream.results import Explanation
+from rubric_store.rows import AnswerRow, ErasedRow
+from streams.engine import kept_journal, learning, letters, rubrics, waiting
+from streams.engine.hydration import review_of
+from streams.engine.journal import Receipt
+from streams.engine.step import Step
+
+EXPIRED_AT_ONCE = 50
+
+
+def erase(step: Step, event: Erase) -> None:
+    """Remove one question's part of what an erase names."""
+    rows, student_id = step.rows, event.student_id
+    held = list(waiting.held(rows))
+    if student_id is None:
+        answer_ids = {event.answer_id or ""}
+    else:
+        answer_ids = set(rows.answer_ids_of(student_id))
+        answer_ids |= {_answer_of(e.event) for e in held if _student_of(e.event) == student_id}
+    for row in held:
+        if _answer_of(row.event) in answer_ids:
+            waiting.take(rows, row)
+    for kept in letters.kept(rows):
+        if kept.letter.answer_id in answer_ids or _names_student(kept.letter, student_id):
+            letters.remove(rows, kept)
+    if not answer_ids:
+        return
+    kept_journal.remove_about(rows, answer_ids)
+    erased = 0
+    for answer_id in sorted(answer_ids):
+        if not rows.has(ErasedRow, answer_id):
+            rows.put(answer_id, ErasedRow(at=step.at))
+        if answer := rows.get(AnswerRow, answer_id):
+            _remove(step, answer)
+            erased += 1
+    if erased:
+        rubrics.drop_exemplars(rows, answer_ids)
+        # A model may remember texts that it has only graded, so it is built anew.
+        step.tools.models.reset(rows, "erase")
+    step.outcome.receipt = Receipt(status="applied", erased=erased)
+
+
+def expire(step: Step, event: Expire) -> None:
+    """Remove a bounded number of old things, and note the age of the oldest that remain."""
+    rows, head, before = step.rows, step.rows.head, event.answers_before
+    old_answers = [a for a in islice(rows.answers("ungraded"), EXPIRED_AT_ONCE) if a.since < before]
+    for answer in old_answers:
+        _remove(step, answer)
+    if old_answers:
+        rubrics.drop_exemplars(rows, {answer.answer_id for answer in old_answers})
+    for kept in list(islice(letters.kept(rows), EXPIRED_AT_ONCE)):
+        if kept.letter.at < before:
+            letters.remove(rows, kept)
+    for row in list(islice(kept_journal.recorded(rows), EXPIRED_AT_ONCE)):
+        if row.at < before:
+            kept_journal.remove(rows, row.slot)
+    for row in list(islice(waiting.held(rows), EXPIRED_AT_ONCE)):
+        if row.at < event.waiting_before:
+            reason = f"{waiting.reason_for(rows, row.event)}, and the wait has ended"
+            entry = replace(waiting.take(rows, row), at=step.at)
+            letters.post(step, letters.letter_for(entry, reason))
+    oldest = [
+        *(answer.since for answer in islice(rows.answers("ungraded"), 1)),
+        *(kept.letter.at for kept in islice(letters.kept(rows), 1)),
+        *(row.at for row in islice(kept_journal.recorded(rows), 1)),
+    ]
+    head.oldest_answer = min(oldest, default=None)
+    head.oldest_waiting = next((row.at for row in waiting.held(rows)), None)
+
+
+def _remove(step: Step, answer: AnswerRow) -> None:
+    if answer.verdicts:
+        learning.unlearn(step, answer)
+    if "in_review" in answer.slots:
+        blank = {"student_id": None, "metadata": None, "explanation": Explanation()}
+        closed = answer.result.model_copy(update=blank | {"needs_review": False})
+        step.outcome.reviews.append(review_of("", closed))
+    learning.drop_feedback(step.rows, answer)
+    step.rows.delete_answer(answer)
+    step.tools.grader.forget(answer.text)
+
+
+def _answer_of(event: Event) -> str:
+    return getattr(event, "answer_id", None) or ""
+
+
+def _student_of(event: Event) -> str | None:
+    whose = event.result if isinstance(event, Restore) else event
+    return getattr(whose, "student_id", None)
+
+
+def _names_student(letter: DeadLetter, student_id: str | None) -> bool:
+    """Broken JSON may hold the id where no field could be made out."""
+    return student_id is not None and (
+        letter.student_id == student_id or f'"{student_id}"'.encode() in letter.original_bytes
+    )

@@ -1,0 +1,157 @@
+"""A cheap, deterministic grader: the nearest graded answer or reference by shared words."""
+
+import re
+import zlib
+from collections import defaultdict
+
+import numpy as np
+
+from gradestream.results import Explanation, NearExemplar
+from gradestream.rubrics import Exemplar, Rubric, RubricGrade
+from gradestream.scales import LabelScale
+from models.grading import Prediction
+from models.live.context import Passage
+
+POISON = "crash the grader"
+"""Predicting this text raises."""
+
+
+def words(text):
+    return re.findall(r"\w+", text.lower())
+
+
+def likeness(one, other):
+    one, other = set(words(one)), set(words(other))
+    return round(len(one & other) / max(1, len(one | other)), 4)
+
+
+class FakeModel:
+    """Confident (0.95) when it shares 60% of its words with what it goes by, else under 0.8."""
+
+    def __init__(self, question):
+        self.question = question
+        self.scale = question.grading_scale
+        self.examples = {}
+        self.rubric = Rubric(question_id=question.question_id, version=0)
+
+    def learn(self, example):
+        self.examples[example.answer_id] = example
+
+    def unlearn(self, answer_id):
+        self.examples.pop(answer_id, None)
+
+    def use_rubric(self, rubric):
+        self.rubric = rubric
+
+    def predict(self, text):
+        if text == POISON:
+            raise RuntimeError(f"cannot grade {text}")
+        if not text.strip():
+            return self._prediction(self.scale.lowest, 1.0, flags=("empty",))
+        near, grade, example = self._nearest(text, self.examples.values())
+        is_match = example is not None and example.text == text
+        confidence = 0.99 if is_match else 0.95 if near >= 0.6 else round(0.5 + near / 2, 4)
+        return self._prediction(
+            grade,
+            confidence,
+            source="match" if is_match else "model",
+            explanation=self._explain(text, example.feedback if example and near > 0.8 else None),
+        )
+
+    def read(self, text):
+        vector = np.full(64, 1e-3, np.float32)
+        for word in words(text):
+            vector[zlib.crc32(word.encode()) % 64] += 1
+        vector /= np.linalg.norm(vector)
+        return Passage(text, text, words(text), words(text), frozenset(words(text)), vector, vector)
+
+    def second_opinions(self):
+        chances = {}
+        for name, example in self.examples.items():
+            others = [other for other in self.examples.values() if other is not example]
+            near, grade, _ = self._nearest(example.text, others)
+            chances[name] = 0.5 + near * (0.45 if grade == example.grade else -0.45)
+        return chances
+
+    @property
+    def size_bytes(self):
+        return 100_000 + 1000 * len(self.examples)
+
+    def _nearest(self, text, examples):
+        best = max(range(len(self.scale.scores)), key=self.scale.scores.__getitem__)
+        latest_first = sorted(examples, key=lambda example: -example.sequence)
+        choices = [(likeness(text, each.text), each.grade, each) for each in latest_first]
+        choices += [(likeness(text, each), best, None) for each in self.question.references]
+        choices.append((0.2, self.scale.lowest, None))
+        return max(choices, key=lambda choice: choice[0])
+
+    def _prediction(self, grade, confidence, **rest):
+        chances = [round((1 - confidence) / (len(self.scale.scores) - 1), 4)] * len(
+            self.scale.scores
+        )
+        chances[grade] = confidence
+        expected = round(float(np.dot(chances, self.scale.scores)), 4)
+        return Prediction(grade, expected, tuple(chances), confidence, **rest)
+
+    def _explain(self, text, feedback):
+        exemplars = [
+            NearExemplar(
+                answer_id=each.answer_id,
+                text=each.text,
+                label=grade.label,
+                score=grade.score,
+                similarity=likeness(text, each.text),
+            )
+            for grade in self.rubric.grades
+            for each in grade.exemplars
+        ]
+        points = self.question.key_points or self.question.references
+        covered = tuple(point for point in points if likeness(text, point) >= 0.3)
+        return Explanation(
+            exemplars=tuple(sorted(exemplars, key=lambda near: -near.similarity)[:3]),
+            covered=covered,
+            missing=tuple(point for point in points if point not in covered),
+            feedback=feedback,
+        )
+
+
+class FakeGrader:
+    """Notes the questions that it opens and the texts that it is told to forget."""
+
+    def __init__(self):
+        self.opened = []
+        self.forgotten = []
+
+    def open(self, question):
+        self.opened.append(question.question_id)
+        return FakeModel(question)
+
+    def build_rubric(self, question, examples, version):
+        scale = question.grading_scale
+        clusters = defaultdict(list)
+        for example in sorted(examples, key=lambda example: example.sequence):
+            alike = (c for c in clusters[example.grade] if likeness(c[0].text, example.text) >= 0.5)
+            if cluster := next(alike, None):
+                cluster.append(example)
+            else:
+                clusters[example.grade].append([example])
+        grades = tuple(
+            RubricGrade(
+                label=scale.names[grade] if isinstance(scale, LabelScale) else None,
+                score=scale.scores[grade],
+                exemplars=tuple(
+                    Exemplar(
+                        answer_id=cluster[0].answer_id,
+                        text=cluster[0].text,
+                        cluster_size=len(cluster),
+                        rank_score=len(cluster) / len(examples),
+                    )
+                    for cluster in sorted(clusters[grade], key=len, reverse=True)[:10]
+                ),
+            )
+            for grade in sorted(clusters)
+        )
+        return Rubric(question_id=question.question_id, version=version, grades=grades)
+
+    def forget(self, text):
+        self.forgotten.append(text)
