@@ -43,15 +43,15 @@ def cached(name: str, make: Callable[[Path], None]) -> Path:
     return folder
 
 
-def conda_package(file_name: str, sha256: str) -> Path:
-    """The unpacked contents of a `noarch` package of conda-forge."""
+def conda_package(file_name: str, sha256: str, subdir: str = "noarch") -> Path:
+    """The unpacked contents of a package of conda-forge."""
 
     def fetch(folder: Path) -> None:
         from rattler import Channel, Client
         from rattler.package_streaming import download_and_extract
         from rich.console import Console
 
-        url = f"{Channel('conda-forge').base_url}noarch/{file_name}"
+        url = f"{Channel('conda-forge').base_url}{subdir}/{file_name}"
         try:
             with Console(file=sys.stderr).status(f"Downloading {file_name} (once)"):
                 digest, _ = asyncio.run(download_and_extract(Client.default_client(), url, folder))

@@ -20,7 +20,7 @@ TEXT_SPEAK = {
 }  # fmt: skip
 
 _AUXILIARIES = "is|are|was|were|do|does|did|has|have|had|could|would|should|must|need"
-_NEGATED_AUXILIARY = re.compile(rf"\b({_AUXILIARIES}) ?n'?t\b", re.IGNORECASE)
+_NEGATED_AUXILIARY = re.compile(rf"\b({_AUXILIARIES}) ?n['\"^`]?t\b", re.IGNORECASE)
 _DETACHED_CLITIC = re.compile(r" (n't|'s|'re|'ll|'ve|'d|'m)\b")
 _DECIMAL_COMMA = re.compile(r"(?<![\d,.(\[])(\d+),(\d{1,2})(?!\d|,\d|[)\]]|,? (?:and|or) \d)")
 _THOUSANDS = re.compile(r"(?<![\d,.])[1-9]\d{0,2}(,\d{3})+(?!\d|,\d)")
@@ -28,6 +28,7 @@ _AND_A_HALF = re.compile(r"\b(\d+|one|two|three) and a half\b", re.IGNORECASE)
 _SMALL_NUMBERS = {"one": "1", "two": "2", "three": "3"}
 # A word between spaces and punctuation: not a part of `x=r*n`, `a_b` or `f(x)`.
 _PROSE_WORD = re.compile(r"(?<![^\s(\"])([A-Za-z][a-z'/]*|b4)(?=[,.;:!?)\"]*(?:\s|$))")
+_EXPONENT = re.compile("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+")  # NFKC alone would turn 10⁸ into 108
 _FORMULA = re.compile(r"[=<>^*+]")
 _LETTERS = re.compile(r"[^\W\d_]+")
 
@@ -66,7 +67,8 @@ def clean(text: str, language: str = "en", vocabulary: frozenset[str] = frozense
     >>> clean("it isnt 1,5 volts cuz the curcuit is open")
     'it is not 1.5 volts because the circuit is open'
     """
-    text = unicodedata.normalize("NFKC", text).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    text = unicodedata.normalize("NFKC", _EXPONENT.sub(r"^\g<0>", text))
+    text = text.replace("\N{MINUS SIGN}", "-").replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
     text = _DECIMAL_COMMA.sub(r"\1.\2", " ".join(text.split()))
     if not is_english(language):
         return text

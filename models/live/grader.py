@@ -1,0 +1,55 @@
+"""The product's grader."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from gradestream.events import Question
+from gradestream.rubrics import Rubric
+from models.encoders.catalogue import ENGLISH
+from models.encoders.encodings import Encodings
+from models.grading import Example, Profile, QuestionModel
+from models.live.context import QuestionContext
+from models.live.question import LiveQuestionModel
+from models.live.stages import PROFILE_STAGES, WORDS
+from models.live.weights import SHIPPED, Weights
+from models.rubric import reading
+from models.rubric.building import build_rubric
+
+
+class LiveGrader:
+    """See `models.grading.Grader`.
+
+    The encodings of graded answers go on the shelf, since a restart needs them again. Those of
+    other answers do only with `keep_answers`, for runs that grade the same answers many times.
+    """
+
+    def __init__(
+        self,
+        profile: Profile,
+        encodings: Encodings,
+        weights: Path | None = None,
+        keep_answers: bool = False,
+    ) -> None:
+        self._encodings, self._keep_answers = encodings, keep_answers
+        self._stages = PROFILE_STAGES[profile]
+        self._weights = {
+            stage: Weights.load(weights or SHIPPED, stage) for stage in {WORDS, *self._stages}
+        }
+
+    def warm_up(self) -> None:
+        """Fetch and load the profile's English networks now, and not while a student waits."""
+        for network in (ENGLISH, *self._stages[-1].networks):
+            self._encodings.encoder(network)
+
+    def open(self, question: Question) -> QuestionModel:
+        context = QuestionContext(question, self._encodings)
+        stages = self._stages if context.suits_entailment else (WORDS,)
+        weighted = [(stage, self._weights[stage]) for stage in stages]
+        return LiveQuestionModel(context, weighted, self._keep_answers)
+
+    def build_rubric(self, question: Question, examples: Sequence[Example], version: int) -> Rubric:
+        return build_rubric(question, examples, version, self._encodings)
+
+    def forget(self, text: str) -> None:
+        self._encodings.forget(text)
+        reading.forget(text, self._encodings)

@@ -1,0 +1,212 @@
+"""The live grader's model of one question."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gradestream.results import Explanation, NearExemplar
+from gradestream.rubrics import Rubric
+from gradestream.scales import LabelScale
+from models.arrays import Integers
+from models.grading import Example, Prediction
+from models.guards.guard import Guard
+from models.live.context import Passage, QuestionContext
+from models.live.decisions import Opinion, is_settled, opinion_of_matches, opinion_on
+from models.live.evidence import Grades
+from models.live.examples import Examples
+from models.live.features import Features
+from models.live.judge import Described, Judge, Judgement
+from models.live.prior import CONTRADICTORY
+from models.live.stages import Stage
+from models.live.weights import Weights
+from models.reasons.clashes import clashes
+from models.reasons.key_points import KeyPoints
+
+SHOWN_EXEMPLARS = 3
+NEIGHBOURS = 40
+NEAR_IDENTICAL = 0.82
+_DECIMALS = 4
+
+Neighbours = list[tuple[Example, float]]
+
+
+class LiveQuestionModel:
+    """See `models.grading.QuestionModel`."""
+
+    def __init__(
+        self, context: QuestionContext, stages: Sequence[tuple[Stage, Weights]], keep_answers: bool
+    ) -> None:
+        self._context, self._keep_answers = context, keep_answers
+        self._grades = Grades(context.question.grading_scale, bool(context.references))
+        self._judges = [Judge(*each, context, self._grades) for each in stages]
+        self._features = Features(context)
+        self._guard, self._key_points = Guard(context), KeyPoints(context)
+        self._examples = Examples()
+        self._described: dict[str, Described] = {}
+        self._behind: set[Judge] = set()
+
+    def learn(self, example: Example) -> None:
+        self._examples.add(example)
+        self._behind = set(self._judges)
+
+    def unlearn(self, answer_id: str) -> None:
+        self._examples.remove(answer_id)
+        self._behind = set(self._judges)
+
+    def use_rubric(self, rubric: Rubric) -> None:
+        ids = frozenset(each.answer_id for grade in rubric.grades for each in grade.exemplars)
+        self._examples.exemplar_ids = ids
+        self._behind = set(self._judges)
+
+    def read(self, text: str) -> Passage:
+        known = self._described.get(text)
+        return known[0] if known else self._context.read(text, self._keep_answers)
+
+    @property
+    def size_bytes(self) -> int:
+        held = sum(judge.size_bytes for judge in self._judges)
+        examples = self._examples
+        mean_length = examples.characters // max(1, len(examples.by_id))
+        passages = len(self._described) + len(self._context.references) + 4
+        return (
+            held
+            + passages * (8000 + 60 * mean_length)
+            + len(examples.by_id) * (500 + 2 * mean_length)
+        )
+
+    def second_opinions(self) -> dict[str, float]:
+        judge = self._up_to_date(self._judges[0])
+        pairs = zip(judge.examples, judge.second_opinions(), strict=True)
+        return {example.answer_id: round(float(chance), _DECIMALS) for example, chance in pairs}
+
+    def predict(self, text: str) -> Prediction:
+        answer = self.read(text)
+        if not text.strip():
+            lowest = self._grades.scale.lowest
+            certain = (np.arange(self._grades.count) == lowest).astype(float)
+            points = self._key_points.judge(answer, 0.0, 0.0)
+            empty = Explanation(missing=sum(points, ()))
+            return self._prediction(
+                opinion_on(lowest, certain, 0.0, self._grades), ("empty",), empty
+            )
+
+        described, matches = (answer, self._features(answer)), self._examples.matching(text)
+        clashing = self._clashes_with_reference(answer)
+        for judge in self._judges:
+            judgement = self._up_to_date(judge).judge(described, self._keep_answers)
+            if matches or is_settled(judgement.opinion, len(judge.examples), clashing):
+                break
+        neighbours = _nearest(judge, judgement, np.arange(len(judge.examples)), NEIGHBOURS)
+        if matches:
+            opinion = opinion_of_matches(matches, judgement.opinion, self._grades)
+            marks = [(each.grade, each.score) for each in matches]
+            agreed = all(self._grades.scale.agrees(marks[0], mark) for mark in marks)
+            flags: tuple[str, ...] = () if agreed else ("graders_disagree",)
+            neighbours = [(example, 1.0) for example in matches] + neighbours
+        else:
+            opinion = judgement.opinion
+            flags = self._flags(answer, opinion, neighbours, clashing)
+        explanation = self._explain(answer, opinion, judge, judgement, neighbours)
+        return self._prediction(opinion, flags, explanation, matched=bool(matches))
+
+    def _up_to_date(self, judge: Judge) -> Judge:
+        if judge in self._behind:
+            learned = self._examples.learned()
+            texts = {example.text for example in learned.values()}
+            self._described = {t: d for t, d in self._described.items() if t in texts}
+            judge.study(learned, self._examples.exemplar_ids, self._describe)
+            self._behind.remove(judge)
+        return judge
+
+    def _describe(self, text: str) -> Described:
+        if text not in self._described:
+            passage = self._context.read(text)
+            self._described[text] = (passage, self._features(passage))
+        return self._described[text]
+
+    def _clashes_with_reference(self, answer: Passage) -> bool:
+        context = self._context
+        return bool(context.references) and _clash(answer, context.closest_reference(answer))
+
+    def _flags(
+        self, answer: Passage, opinion: Opinion, neighbours: Neighbours, clashing: bool
+    ) -> tuple[str, ...]:
+        credits = self._grades.credits
+        accepted = [self.read(each.text) for each, _ in neighbours if credits[each.grade] == 1]
+        flags = self._guard.flags(answer, accepted[:20])
+        # A clash that people have accepted in the nearest answers is a way of putting it.
+        if credits[opinion.grade] > 0.5 and (clashing or not self._grades.referenced):
+            against = [_clash(answer, each) for each in accepted[:3]]
+            if all(against) and (clashing or against):
+                flags += ("possible_contradiction",)
+        return flags
+
+    def _explain(
+        self, answer: Passage, opinion: Opinion, judge: Judge, judgement: Judgement,
+        neighbours: Neighbours,
+    ) -> Explanation:  # fmt: skip
+        scale, credits = self._grades.scale, self._grades.credits
+        rows = np.flatnonzero(judge.evidence.graded.in_rubric)
+        if not len(rows):  # until a rubric is built, every graded answer is an exemplar
+            rows = np.arange(len(judge.examples))
+        exemplars = tuple(
+            NearExemplar(
+                answer_id=example.answer_id,
+                text=example.text,
+                label=scale.names[example.grade] if isinstance(scale, LabelScale) else None,
+                score=example.score,
+                similarity=round(nearness, 3),
+            )
+            for example, nearness in _nearest(judge, judgement, rows, SHOWN_EXEMPLARS)
+        )
+        feedback = (
+            example.feedback
+            for example, nearness in neighbours
+            if example.feedback
+            and nearness >= NEAR_IDENTICAL
+            and scale.agrees(
+                (example.grade, example.score), (opinion.grade, scale.scores[opinion.grade])
+            )
+            and not _clash(answer, self.read(example.text))
+        )
+        correct = float(opinion.chances[credits == 1].sum())
+        if "contradictory" in scale.names:
+            contradictory = float(opinion.chances[scale.names.index("contradictory")])
+        else:
+            verdicts = judgement.verdicts
+            contradictory = float((1 - correct) * verdicts[CONTRADICTORY] / verdicts[1:].sum())
+        covered, missing, contradicted = self._key_points.judge(answer, correct, contradictory)
+        return Explanation(
+            exemplars=exemplars,
+            covered=covered,
+            missing=missing,
+            contradicted=contradicted,
+            feedback=next(feedback, None),
+        )
+
+    def _prediction(
+        self, opinion: Opinion, flags: tuple[str, ...], explanation: Explanation,
+        matched: bool = False,
+    ) -> Prediction:  # fmt: skip
+        return Prediction(
+            opinion.grade,
+            round(self._grades.score_of(opinion.credit), _DECIMALS),
+            tuple(opinion.chances.round(_DECIMALS).tolist()),
+            round(opinion.confidence, _DECIMALS),
+            flags,
+            "match" if matched else "model",
+            explanation,
+        )
+
+
+def _clash(answer: Passage, other: Passage) -> bool:
+    return max(clashes(answer, other)) >= 0.5
+
+
+def _nearest(judge: Judge, judgement: Judgement, rows: Integers, most: int) -> Neighbours:
+    """Ties go to the latest grade, since the learner's order of rows depends on its history."""
+    nearness = judgement.nearness[rows]
+    if len(rows) > most:
+        rows = rows[nearness >= np.partition(nearness, -most)[-most]]
+    pairs = [(judge.examples[row], float(judgement.nearness[row])) for row in rows]
+    return sorted(pairs, key=lambda p: (-p[1], -p[0].sequence, p[0].answer_id))[:most]
