@@ -43,6 +43,11 @@ class Sheet:
 TOP_ROWS = 30
 
 
+def is_nested(cell: str) -> bool:
+    """Whether a cell is a JSON list or object."""
+    return isinstance(cell, Stored) and isinstance(cell.value, list | dict)
+
+
 def is_filled(cells: list[str]) -> bool:
     """Whether a row holds anything."""
     return any(map(str.strip, cells))

@@ -14,7 +14,7 @@ _MARK = re.compile(
     rf"(?P<points>{_NUMBER}|-*) ?(?:(?P<percent>%)|(?:/|out of|of) ?(?P<most>{_NUMBER}))?"
     r" ?(?:pts?\.?|points?|marks?)?"
 )
-_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}[,.]\d{3}")
 _NOT_GRADED = {
     "na", "#na", "nan", "null", "tbd", "todo", "pending", "ungraded", "notgraded", "notyetgraded",
     "requiresgrading", "needsgrading",
@@ -65,9 +65,11 @@ def read_mark(cell: str, where: str, most: float | None = None) -> Typed:
 
 
 def _number(text: str, where: str, most: float | None) -> float:
-    if _THOUSANDS.fullmatch(text) and (most is None or most >= 1000):
+    may_be_thousands = "," in text if most is None else most >= 1000
+    if may_be_thousands and _THOUSANDS.fullmatch(text):
+        whole, rest = text[:-4], text[-3:]
         raise TableError(
-            f"{where}: {quoted(text)} could be {text.replace(',', '.')} or "
-            f"{text.replace(',', '')}; write it as one of those"
+            f"{where}: {quoted(text)} could be a decimal or thousands; "
+            f"write {whole}.{rest}0 or {whole}{rest}"
         )
     return float(text.replace(",", "."))

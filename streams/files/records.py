@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from streams.files.cells import Row, Stored, unescaped
+from streams.files.cells import Row, Stored, is_nested, unescaped
 from streams.files.columns import name_key
 from streams.files.grids import Grid
 from streams.files.layouts import Slot
@@ -52,6 +52,8 @@ def read_records(grid: Grid, notes: list[str]) -> list[Record]:
     records = [_record(grid, row, slot, has_html) for row in rows for slot in grid.slots]
     if grid.kind == "plain":
         _fill_down(records, notes)
+    elif grid.kind == "Moodle":
+        _name_unreached_questions(records)
     dates = [record for record in records if record.doubtful]
     if dates:
         notes.append(
@@ -110,6 +112,10 @@ def _record(grid: Grid, row: Row, slot: Slot, has_html: bool) -> Record:
     values = dict(slot.stated)
     for role, at in slot.columns.items():
         cell = row.cells[at]
+        if role in ("answer", "question") and is_nested(cell):
+            raise TableError(
+                f"{grid.name}, row {row.number}: the {role} is a list or an object, not text"
+            )
         if value := cell if role in GRADE_ROLES else tidy(cell, role):
             values[role] = value
     references = (
@@ -123,6 +129,14 @@ def _items(cell: str) -> list[str]:
     if isinstance(cell, Stored) and isinstance(cell.value, list):
         return [str(item) for item in cell.value if item is not None]
     return [cell]
+
+
+def _name_unreached_questions(records: list[Record]) -> None:
+    """Moodle leaves out the question too, for a student who never saw it."""
+    texts = {each.slot.name: each["question"] for each in reversed(records) if each["question"]}
+    for record in records:
+        if not record["question"] and not record["answer"]:
+            record.values["question"] = texts.get(record.slot.name, "")
 
 
 def _fill_down(records: list[Record], notes: list[str]) -> None:

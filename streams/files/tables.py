@@ -47,7 +47,7 @@ def read_tables(
     records = [record for grid in grids for record in read_records(grid, notes)]
     if not records:
         raise TableError(f"{', '.join(grid.name for grid in grids)}: a header, but no answers")
-    groups = _groups(records, options)
+    groups = _groups(records, options, notes)
     verdicts = _verdicts(groups, named, options, notes)
     known_scales = {key: known[key].grading_scale for key in verdicts if key in known}
     scales = read_scales(verdicts, named, known_scales, notes)
@@ -74,7 +74,9 @@ def read_tables(
     )
 
 
-def _groups(records: list[Record], options: TableOptions) -> dict[str, list[Record]]:
+def _groups(
+    records: list[Record], options: TableOptions, notes: list[str]
+) -> dict[str, list[Record]]:
     if options.question is not None:
         for record in records:
             if len(record.grid.slots) > 1 or record["question"]:
@@ -89,6 +91,21 @@ def _groups(records: list[Record], options: TableOptions) -> dict[str, list[Reco
             f"--question and --reference are for one question, but there are {len(groups)}. "
             "Add `question` and `reference` columns"
         )
+    spellings: dict[str, Record] = {}
+    for first, *_ in groups.values():
+        name = spaced(first["question_id"] or first["question"])
+        if not name and len(first.grid.slots) == 1:
+            notes.append(
+                f"{first.grid.name} names no question, so all its rows answer one question. "
+                "Give its text with --question, or name a column with --question-column"
+            )
+        elif name and not first["repeat"]:
+            other = spellings.setdefault(name.casefold(), first)
+            if other is not first:
+                notes.append(
+                    f"{first.where}: {quoted(name)} differs from the question of {other.where} "
+                    "only in letter case, and was taken for another question"
+                )
     return groups
 
 
@@ -107,9 +124,9 @@ def _verdicts(
                 verdict.own = []
         elif not options.zeros_are_grades and (count := drop_doubtful_zeros(each)):
             notes.append(
-                f"{first.grid.name}: {count} answers to {_title(first)} have 0 points, which "
-                f"{first.grid.kind} also writes before anyone has graded. They were read as not "
-                "graded; if they are grades, give --zeros-are-grades"
+                f"{first.grid.name}: 0 points for {_title(first)} ({count} of its answers) was "
+                f"read as not graded, as {first.grid.kind} writes it before anyone has graded. "
+                "If the zeros are grades, give --zeros-are-grades"
             )
     return verdicts
 
@@ -124,6 +141,8 @@ def _question(
     references = {spaced(text): text for record in group for text in record.references}
     if options.reference:
         references[spaced(options.reference)] = options.reference
+    if known and references.keys() <= set(map(spaced, known.references)):
+        references = {}  # A table with room for one reference must not remove the others.
     stated = {
         "question_id": key,
         "text": _only(group, "question"),
@@ -188,5 +207,7 @@ def _checked(record: Record, subject: str) -> Iterator[None]:
         problem = error.errors()[0]
         field, cause = problem["loc"][0], problem["msg"]
         if field == "language":
-            cause = f"{quoted(str(problem['input']))} is not a language tag, such as en or pt-BR"
+            cause = (
+                f"{quoted(str(problem['input']))} is not a language tag, like en; see --language"
+            )
         raise TableError(f"{record.where}: the {subject}'s {field}: {cause}") from None

@@ -123,4 +123,4 @@ def _cell(value: Any) -> str:
         return value.text
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     text = text.encode(errors="replace").decode()  # JSON can spell half of a surrogate pair.
-    return Stored.of(value, text) if isinstance(value, list) else text
+    return Stored.of(value, text) if isinstance(value, list | dict) else text

@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 import xlsxwriter
 
-from streams.files.cells import FORMULA_START, Stored
+from streams.files.cells import FORMULA_START, Stored, is_nested
 from streams.files.sources import TableError
 
 Cell = str | int | float | bool | None
@@ -107,7 +107,7 @@ def _workbook(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
 
 
 def _write(sheet: Any, row: int, column: int, cell: Cell, dates: dict[str, Any]) -> int:
-    value = cell.value if isinstance(cell, Stored) and not isinstance(cell.value, list) else cell
+    value = cell.value if isinstance(cell, Stored) and not is_nested(cell) else cell
     if isinstance(value, bool):
         return int(sheet.write_boolean(row, column, value))
     if isinstance(value, date | time | timedelta):

@@ -34,6 +34,11 @@ def test_moodle_groups_drawn_questions_by_text_and_ignores_the_total():
     assert book.entries[2].answer.student_id == "b@example.com"
 
 
+def test_a_moodle_question_that_a_student_never_saw_is_not_a_new_one():
+    book = read("Surname,Question 1,Response 1\nA,-,-\nB,Why?,x\n")
+    assert [question.text for question in book.questions.values()] == ["Why?"]
+
+
 def test_moodle_learns_from_grade_columns_that_a_teacher_adds():
     book = read("Surname,Response 1,Response 2,Label 1,Q. 2 /3.00\nA,x,y,correct,2\nB,z,w,,-\n")
     assert marks(book) == [("x", "correct"), ("y", 2), ("z", None), ("w", None)]

@@ -180,6 +180,7 @@ def test_flags_describe_a_table_of_one_question():
         ("question,answer\nA,x\nB,y\n", {"reference": "r"}, "for one question, but there are 2"),
         ("answer\nx\n", {"language": "Portuguese"}, "'Portuguese' is not a language tag"),
         ('{"answer": "x"}\n{"answer": \n', {}, "line 2: not valid JSON"),
+        ('{"answer": {"text": "x"}}', {}, "row 1: the answer is a list or an object"),
         (b"\xd0\xcf\x11\xe0 old", {}, "Save it as xlsx"),
         (as_xlsx([["answer"], ["x"]])[:900], {}, "damaged"),
     ],
@@ -187,6 +188,21 @@ def test_flags_describe_a_table_of_one_question():
 def test_what_is_unclear_is_refused_with_its_row_and_cause(content, options, message):
     with pytest.raises(TableError, match=message):
         read(content, **options)
+
+
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        ("topic,answer,label\nIce,x,\nHeat,y,\n", "t.csv names no question"),
+        ("question,answer,mine\nWhy?,x,1\n", "t.csv has no column of grades"),
+        ("question_id,answer,label\nQ1,x,\nq1,y,\n", "row 3: 'q1' differs from the question of"),
+        ("question,answer,label\nWhy?,x,\n,y,\n", "were given the question above them"),
+        ("question,answer,label\nWhy?,x,\nTotal,,\n", "total or footnote: row 3"),
+    ],
+)
+def test_what_is_assumed_is_noted(content, note):
+    [only] = read(content).notes
+    assert note in only
 
 
 def test_an_overlong_answer_is_refused_without_being_echoed():
@@ -240,6 +256,13 @@ def test_a_known_question_fills_in_what_the_table_leaves_out():
     assert book.questions["q1"] == known["q1"]
     assert [event.type for event in book.events()] == ["question", "grade", "answer"]
     assert [event.type for event in book.events(bare_questions=False)] == ["grade", "answer"]
+
+
+def test_a_table_that_repeats_one_known_reference_keeps_the_others():
+    known = {"q": Question(question_id="q", text="Why?", references=["a", "b"])}
+    for cell, references in (("a", ("a", "b")), ("c", ("c",))):
+        book = read(f"question_id,reference,answer\nq,{cell},x\n", known=known)
+        assert book.questions["q"].references == references
 
 
 def test_labelled_answers_carry_their_split_and_both_graders():
