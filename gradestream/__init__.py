@@ -1,5 +1,6 @@
 """What other programs import. The names in `__all__` are the public Python interface."""
 
+from gradestream.client import Client
 from gradestream.errors import GradestreamError, InvalidEventError
 from gradestream.events import Answer, Erase, Grade, Question
 from gradestream.results import Explanation, Result
@@ -8,6 +9,7 @@ from gradestream.scales import LabelScale, PointScale
 
 __all__ = [
     "Answer",
+    "Client",
     "Erase",
     "Explanation",
     "Grade",

@@ -3,10 +3,11 @@
 from ipaddress import ip_address
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, ValidationError, model_validator
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from pydantic import BeforeValidator, Field, model_validator
+from pydantic_settings import NoDecode
 
 from gradestream.errors import GradestreamError
+from streams.settings import BaseGradestreamSettings
 
 _MIN_TOKEN_CHARACTERS = 16
 _MAKE_ONE = "make one with `openssl rand -hex 24`"
@@ -29,12 +30,8 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-class HttpSettings(BaseSettings):
+class HttpSettings(BaseGradestreamSettings):
     """With no token set, anyone on this machine may do anything."""
-
-    model_config = SettingsConfigDict(
-        env_prefix="GRADESTREAM_", env_ignore_empty=True, frozen=True, use_attribute_docstrings=True
-    )
 
     host: str = "127.0.0.1"
     """The address to listen on. Any but loopback needs tokens."""
@@ -48,21 +45,9 @@ class HttpSettings(BaseSettings):
     teacher_tokens: CommaList = Field((), repr=False)
     """Tokens that may also edit questions, grade, read answers and use the pages."""
     operator_tokens: CommaList = Field((), repr=False)
-    """Tokens that may do anything. Workers call each other with the first."""
+    """Tokens that may do anything."""
     monitor_tokens: CommaList = Field((), repr=False)
     """Tokens that may only read `/metrics`."""
-
-    @classmethod
-    def load(cls, host: str | None = None, port: int | None = None) -> Self:
-        """The environment's settings, with the options that were given laid over them."""
-        given: dict[str, Any] = {"host": host, "port": port}
-        try:
-            return cls(**{name: value for name, value in given.items() if value is not None})
-        except ValidationError as error:
-            first = error.errors()[0]
-            raise GradestreamError(
-                f"GRADESTREAM_{str(first['loc'][0]).upper()}={first['input']}: {first['msg']}"
-            ) from None
 
     @model_validator(mode="after")
     def _is_guarded(self) -> Self:
@@ -78,8 +63,3 @@ class HttpSettings(BaseSettings):
         if len(set(tokens)) < len(tokens):
             raise GradestreamError("two roles share a token; give each role its own")
         return self
-
-    @property
-    def peer_headers(self) -> dict[str, str]:
-        """What one worker sends to be let in by another."""
-        return {"Authorization": f"Bearer {token}" for token in self.operator_tokens[:1]}

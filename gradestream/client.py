@@ -1,0 +1,106 @@
+"""A tutor's or a grading tool's connection to Gradestream."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+from uuid import uuid4
+
+from gradestream.events import Answer, Message
+from gradestream.results import Result
+
+
+class Client:
+    """Talks to `serve` or a worker over HTTP (`url`), or to the workers through Kafka (`broker`).
+
+    With neither, it reads `GRADESTREAM_URL` and then `GRADESTREAM_BROKER`. Threads may share one.
+
+    Example:
+        with Client("http://127.0.0.1:8000") as client:
+            client.send(Question(question_id="q1", text="Why?", references=["There is a gap."]))
+            result = client.ask("q1", "the path has a gap")
+            client.grade("q1", result.answer_id, label="correct")
+    """
+
+    def __init__(
+        self,
+        url: str | None = None,
+        *,
+        broker: str | None = None,
+        token: str | None = None,
+        timeout: float = 30.0,
+    ) -> None:
+        # Imported here and below, so that a program that only reads results starts fast.
+        from gradestream.connection import connect
+
+        self._transport = connect(url, broker, token, timeout)
+        self._timeout = timeout
+
+    def ask(
+        self,
+        question_id: str,
+        text: str,
+        *,
+        answer_id: str | None = None,
+        student_id: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
+    ) -> Result:
+        """Send an answer and wait for its result. Left out, `answer_id` is a new random id.
+
+        Raises `InvalidEventError` if the answer is refused, and `TimeoutError` if no result comes,
+        as when its question was never sent. Asking again with the same `answer_id` is safe.
+        """
+        from gradestream.parsing import parse_event
+
+        fields = {
+            "question_id": question_id,
+            "answer_id": uuid4().hex if answer_id is None else answer_id,
+            "text": text,
+            "student_id": student_id,
+            "metadata": metadata,
+        }
+        answer = parse_event(fields, "answer")
+        assert isinstance(answer, Answer)
+        return self._transport.ask(answer, self._timeout)
+
+    def grade(
+        self,
+        question_id: str,
+        answer_id: str,
+        *,
+        label: str | None = None,
+        score: float | None = None,
+        grader_id: str | None = None,
+        feedback: str | None = None,
+    ) -> None:
+        """Send a person's grade of an answer: a label or a score, as its question's scale takes."""
+        self.send(
+            {
+                "type": "grade",
+                "question_id": question_id,
+                "answer_id": answer_id,
+                "label": label,
+                "score": score,
+                "grader_id": grader_id,
+                "feedback": feedback,
+            }
+        )
+
+    def send(self, event: Message | Mapping[str, Any]) -> None:
+        """Send any event, as a model or as a mapping with its `type`. Returns once it is durable.
+
+        Over HTTP an event that the question's state refuses raises `InvalidEventError`; through
+        Kafka it becomes a dead letter.
+        """
+        from gradestream.parsing import parse_event
+
+        self._transport.send(
+            parse_event(event.model_dump() if isinstance(event, Message) else event)
+        )
+
+    def close(self) -> None:
+        self._transport.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,50 @@
+"""The app that `serve` and `worker` both run."""
+
+from importlib.metadata import version
+
+from fastapi import Depends, FastAPI
+from fastapi_offline import FastAPIOffline
+
+from gradestream.http_transport import MAX_BATCH_BYTES
+from streams.http.access import Role, requires
+from streams.http.failures import Problem, explain_failures
+from streams.http.limits import BodyLimit
+from streams.http.monitoring import monitoring_routes
+from streams.http.openapi import add_event_schemas
+from streams.http.origins import SameSiteOnly
+from streams.http.reads import RouteBeforeDecoding, read_routes
+from streams.http.settings import HttpSettings
+from streams.http.writes import write_routes
+from streams.metrics.instruments import Metrics
+from streams.pages.router import MAX_UPLOAD_BYTES, pages_router
+from streams.service import Service
+
+
+def create_app(service: Service, metrics: Metrics, settings: HttpSettings) -> FastAPI:
+    """The API, the pages and monitoring over a service. The gauges read its `health`."""
+    app = FastAPIOffline(
+        title="Gradestream",
+        version=version("gradestream"),
+        summary="A 2xx reply to a POST means that the event is durable.",
+        redoc_url=None,
+        redirect_slashes=False,
+        # Swagger's badge would send this service's address to swagger.io.
+        swagger_ui_parameters={"validatorUrl": None},
+        responses={"4XX": {"model": Problem, "description": "Refused, with the reason"}},
+    )
+    app.state.settings = settings
+    app.include_router(write_routes(service, metrics))
+    app.include_router(read_routes(service))
+    app.include_router(monitoring_routes(service, metrics))
+    app.include_router(
+        pages_router(service),
+        dependencies=[Depends(requires(Role.TEACHER))],
+        include_in_schema=False,
+    )
+    add_event_schemas(app)
+    # The last added is the first to see a request.
+    explain_failures(app)
+    app.add_middleware(RouteBeforeDecoding)
+    app.add_middleware(BodyLimit, {"/v1/events": MAX_BATCH_BYTES, "/tables": MAX_UPLOAD_BYTES})
+    app.add_middleware(SameSiteOnly, settings.allowed_hosts)
+    return app
