@@ -1,0 +1,1 @@
+"""How well a grader agrees with people, and how sure we can be of that."""

@@ -1,0 +1,1 @@
+"""The two papers' methods and the baselines, to compare with the live grader."""

@@ -1,0 +1,1 @@
+"""Scores a method of grading on answers that people have graded."""

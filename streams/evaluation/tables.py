@@ -1,0 +1,98 @@
+"""Figures as tables of text, which the terminal and the HTML report both show."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from rich import box
+from rich.console import Console
+from rich.table import Column
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from models.metrics.bootstrap import Estimate
+from streams.evaluation.figures import TITLES
+from streams.evaluation.scoring import LEAST_PEARSON, LEAST_QWK, WIDEST_SMD, Scores, SetScores
+
+THRESHOLDS = {
+    "qwk": f"≥ {LEAST_QWK:.2f}",
+    "pearson": f"≥ {LEAST_PEARSON:.2f}",
+    "smd": f"± {WIDEST_SMD:.2f}",
+}
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first cell of each row names it."""
+
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    caption: str = ""
+
+
+def spelled(estimate: Estimate | None) -> str:
+    """`0.744 [0.707, 0.781]`."""
+    if estimate is None:
+        return ""
+    if estimate.value is None:
+        return "undefined"
+    interval = "" if estimate.low is None else f" [{estimate.low:.3f}, {estimate.high:.3f}]"
+    return f"{estimate.value:.3f}{interval}"
+
+
+def metrics_table(scores: SetScores, method: str) -> Table:
+    people = scores.human_human
+    rows = []
+    for name, estimate in scores.metrics.items():
+        title = TITLES[name]
+        if (met := scores.thresholds_met.get(name)) is not None:
+            title += f" ({THRESHOLDS[name]}: {'met' if met else 'MISSED'})"
+        row = [title, spelled(estimate)]
+        rows.append([*row, spelled(people.metrics.get(name))] if people else row)
+    header = ["", method]
+    if people:
+        header.append(f"Two people ({people.answers:,})")
+    caption = (
+        f"Answers: {scores.answers:,}. Questions: {scores.questions:,}. "
+        f"95% intervals from resampling {scores.resampled}."
+    )
+    return Table(scores.title, header, rows, " ".join([caption, *scores.notes]))
+
+
+def confusion_table(scores: SetScores) -> Table:
+    rows = zip(scores.labels, scores.confusion, strict=True)
+    return Table(
+        "",
+        ["People ↓  Method →", *scores.labels],
+        [[label, *map(str, counts)] for label, counts in rows],
+    )
+
+
+def overall_tables(scores: Scores) -> list[Table]:
+    """None for a single test set."""
+    rows = [[TITLES[name], spelled(estimate)] for name, estimate in scores.overall.items()]
+    caption = "Accuracy and F1 are means of the sets on labels; the rest pool their answers."
+    return [Table("Overall", ["", scores.method], rows, caption)] if rows else []
+
+
+def print_tables(tables: Iterable[Table], console: Console) -> None:
+    """Labels and file names are users' text, so nothing is read as Rich's markup."""
+    for table in tables:
+        columns = [
+            Column(Text(name), justify="right" if position else "left", overflow="fold")
+            for position, name in enumerate(table.header)
+        ]
+        shown = RichTable(*columns, box=box.SIMPLE_HEAD, padding=(0, 0, 0, 1), pad_edge=False)
+        for row in table.rows:
+            shown.add_row(*map(Text, row))
+        if table.title:
+            console.print(Text(table.title, "bold"))
+        if table.caption:
+            console.print(Text(table.caption, "dim"))
+        console.print(shown)
+
+
+def print_scores(scores: Scores, console: Console) -> None:
+    for each in scores.sets:
+        print_tables([metrics_table(each, scores.method), confusion_table(each)], console)
+    print_tables(overall_tables(scores), console)
