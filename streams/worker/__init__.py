@@ -1,0 +1,1 @@
+"""The service as one of several Faust workers that share a Kafka journal."""

@@ -1,0 +1,30 @@
+"""The one thread on which the engine runs, so that the event loop never waits for a model."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from streams.engine.engine import Engine
+
+T = TypeVar("T")
+
+
+class EngineThread:
+    """Runs jobs in the order given."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._pool = ThreadPoolExecutor(1, thread_name_prefix="engine")
+        self.busy_since: float | None = None
+
+    async def run(self, job: Callable[[Engine], T]) -> T:
+        def timed() -> T:
+            self.busy_since = time.monotonic()
+            try:
+                return job(self._engine)
+            finally:
+                self.busy_since = None
+
+        return await asyncio.get_running_loop().run_in_executor(self._pool, timed)

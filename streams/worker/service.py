@@ -1,0 +1,111 @@
+"""The service that HTTP sees. Any worker takes any request, and forwards it to the owner."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from aiokafka.errors import KafkaError
+
+from gradestream.errors import GradestreamError, InvalidEventError
+from gradestream.operations import Event
+from streams.engine.journal import Receipt
+from streams.engine.queries import QUERIES, NotFoundError, Query, Reply
+from streams.failures import describe_failure
+from streams.service import Health, OverloadedError, UnavailableError
+from streams.upkeep import Upkeep
+from streams.worker.calls import Call, Calls
+from streams.worker.member import Member
+from streams.worker.partition import Partition, Shared
+from streams.worker.sending import Sender
+from streams.worker.submitting import Submitter
+
+_PATIENCE_SECONDS = 30.0
+"""Long enough to sit out the death of a worker."""
+_ASK_AGAIN_SECONDS = 1.0
+_FOUND = b"+"
+_ERRORS: dict[bytes, type[GradestreamError]] = {
+    b"?": NotFoundError,
+    b"!": InvalidEventError,
+    b"-": UnavailableError,
+}
+
+
+class WorkerService:
+    """Implements `streams.service.Service`."""
+
+    def __init__(
+        self,
+        shared: Shared,
+        member: Member,
+        sender: Sender,
+        calls: Calls,
+        upkeep: Upkeep,
+        max_queue: int,
+    ) -> None:
+        self._layout, self._member, self._upkeep = shared.layout, member, upkeep
+        self._sender, self._calls, self._max_queue = sender, calls, max_queue
+        self._submitter = Submitter(shared.layout, sender, calls)
+        self._answering: dict[str, asyncio.Task[None]] = {}
+
+    async def submit(self, events: Sequence[Event]) -> list[Receipt]:
+        self._refuse_overload()
+        return await self._submitter.submit(events, _PATIENCE_SECONDS)
+
+    async def ask(self, query: Query[Reply]) -> Reply:
+        self._refuse_overload()
+        numbers = self._layout.partitions_of(query.question_id)
+        parts = await asyncio.gather(*(self._ask_owner(number, query) for number in numbers))
+        return query.merge(parts) if query.question_id is None else parts[0]
+
+    def health(self) -> Health:
+        return self._member.health(self._upkeep.stale_seconds())
+
+    async def answer_other_workers(self) -> None:
+        async for call in self._calls.incoming():
+            partition = self._member.readable(call.partition)
+            if partition and call.reply_to not in self._answering:
+                self._answering[call.reply_to] = asyncio.create_task(self._answer(partition, call))
+
+    def _refuse_overload(self) -> None:
+        if len(self._calls) >= self._max_queue:
+            raise OverloadedError(f"{len(self._calls):,} requests are waiting; try again shortly")
+
+    async def _ask_owner(self, number: int, query: Query[Reply]) -> Reply:
+        """A call that comes while a partition changes hands has no taker, so it is repeated."""
+        with self._calls.expecting(1) as replies, suppress(KafkaError, TimeoutError):
+            [(address, reply)] = replies.items()
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                while not reply.done():
+                    if partition := self._member.readable(number):
+                        return await _read(partition, query)
+                    body = query.model_dump_json().encode()
+                    call = Call(address, number, type(query).__name__, body)
+                    await self._sender.send([self._calls.request(call)])
+                    await asyncio.wait([reply], timeout=_ASK_AGAIN_SECONDS)
+            kind, body = reply.result()[:1], reply.result()[1:]
+            if kind != _FOUND:
+                raise _ERRORS[kind](body.decode())
+            return query.reply_format().validate_json(body)
+        raise UnavailableError(f"no worker answers for partition {number}; try again shortly")
+
+    async def _answer(self, partition: Partition, call: Call) -> None:
+        try:
+            query = QUERIES[call.name].model_validate_json(call.body)
+            body = _FOUND + query.reply_format().dump_json(await _read(partition, query))
+        except Exception as error:
+            body = _describe(error, call)
+        with suppress(KafkaError):  # the caller asks again
+            await self._sender.send(self._calls.reply(call.reply_to, body))
+        del self._answering[call.reply_to]
+
+
+async def _read(partition: Partition, query: Query[Any]) -> Any:
+    return await partition.read(lambda engine, rows: engine.ask(rows, query))
+
+
+def _describe(error: Exception, call: Call) -> bytes:
+    for kind, known in _ERRORS.items():
+        if isinstance(error, known):
+            return kind + str(error).encode()
+    return b"-" + describe_failure(error, call.name).encode()

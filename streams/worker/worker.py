@@ -1,0 +1,120 @@
+"""Puts a worker together, and runs it until it is stopped or meets a fault that it cannot mend."""
+
+import asyncio
+import logging
+import os
+import threading
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+
+from aiokafka.errors import KafkaError
+
+from gradestream.errors import GradestreamError
+from gradestream.kafka_settings import KafkaSettings
+from gradestream.operations import Event
+from models.grading import Grader
+from streams.engine.engine import Engine
+from streams.engine.journal import Receipt
+from streams.engine.rubrics import RubricJob
+from streams.service import Observer, UnavailableError
+from streams.settings import Settings
+from streams.upkeep import Upkeep
+from streams.worker.calls import Calls
+from streams.worker.engine_thread import EngineThread
+from streams.worker.layout import Layout
+from streams.worker.member import Member
+from streams.worker.outputs import Outputs
+from streams.worker.partition import Shared
+from streams.worker.sending import Sender
+from streams.worker.service import WorkerService
+from streams.worker.settings import WorkerSettings
+from streams.worker.submitting import Submitter
+
+log = logging.getLogger(__name__)
+
+_UPKEEP_PATIENCE_SECONDS = 600
+"""A rubric queues behind the backlog like any event, and building it again would not help."""
+_LEAVE_SECONDS = 20
+
+
+class Worker:
+    """Make it on the running event loop."""
+
+    def __init__(
+        self,
+        grader: Grader,
+        settings: Settings,
+        worker_settings: WorkerSettings,
+        kafka: KafkaSettings,
+        layout: Layout,
+        changelog_id: str,
+        observer: Observer,
+    ) -> None:
+        self._layout = layout
+        self._sender, self._calls = Sender(kafka), Calls(kafka, layout)
+        self._submitter = Submitter(layout, self._sender, self._calls)
+        self._upkeep = Upkeep(
+            grader, settings, observer, submit=self._submit_chores, rubric_job=self._rubric_job
+        )
+        outputs = Outputs(layout, self._sender, self._calls, self._upkeep, observer)
+        shared = Shared(kafka, layout, EngineThread(Engine(grader, settings)), outputs)
+        folder = settings.data / "table"
+        self._member = Member(
+            shared, worker_settings, self._sender, folder, changelog_id, self.stop
+        )
+        self.service = WorkerService(
+            shared, self._member, self._sender, self._calls, self._upkeep, settings.max_queue
+        )
+        self.stopping = asyncio.Event()
+        self._fault: BaseException | None = None
+
+    def stop(self, fault: BaseException | None = None) -> None:
+        if not self.stopping.is_set():
+            self._fault = fault
+            self.stopping.set()
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """On leaving the block it hands its partitions over, and raises any fault."""
+        await self._calls.start()
+        member = self._member
+        jobs = [member.run(), member.watch(), member.look_after_files()]
+        jobs += [self.service.answer_other_workers(), self._upkeep.run()]
+        tasks = [asyncio.create_task(job) for job in jobs]
+        for task in tasks:
+            task.add_done_callback(lambda done: done.cancelled() or self.stop(done.exception()))
+        try:
+            yield
+        finally:
+            self.stop()
+            _exit_after(_LEAVE_SECONDS, self._fault)
+            await member.leave()
+            for task in tasks:
+                task.cancel()
+            await self._calls.stop()
+            await self._sender.close()
+        if isinstance(self._fault, KafkaError):
+            raise GradestreamError(f"Kafka refused this worker: {self._fault}")
+        if self._fault:
+            raise self._fault
+
+    async def _submit_chores(self, events: Sequence[Event]) -> list[Receipt]:
+        return await self._submitter.submit(events, _UPKEEP_PATIENCE_SECONDS)
+
+    async def _rubric_job(self, question_id: str) -> RubricJob:
+        partition = self._member.readable(self._layout.partitions_of(question_id)[0])
+        if partition is None:
+            raise UnavailableError("the question's partition is changing hands")
+        return await partition.read(lambda engine, rows: engine.rubric_job(rows, question_id))
+
+
+def _exit_after(seconds: float, fault: BaseException | None) -> None:
+    """A stuck thread or a silent broker must not keep the process alive. Kafka has the state."""
+
+    def leave() -> None:
+        log.error("Could not stop in good order within %g s: %s", seconds, fault or "exiting")
+        os._exit(1)
+
+    timer = threading.Timer(seconds, leave)
+    timer.daemon = True
+    timer.start()

@@ -1,0 +1,223 @@
+"""Worker processes on a real broker, under a topic prefix of their own."""
+
+import os
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+import time
+from contextlib import closing, suppress
+from functools import cached_property
+from pathlib import Path
+from uuid import uuid4
+
+import httpx
+from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, TopicPartition
+
+from deploy.kafka.broker import free_port
+from gradestream.kafka_settings import KafkaSettings
+from streams.worker.layout import Layout
+
+ROOT = Path(__file__).parents[2]
+PATIENCE = 180
+FAKE_WORKER = [sys.executable, "-m", "tests.support.fake_worker"]
+REAL_WORKER = [str(Path(sys.executable).with_name("gradestream")), "worker", "--profile", "fast"]
+
+
+def wait_until(condition, what, seconds=PATIENCE):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"waited {seconds} s for {what}"
+        time.sleep(0.1)
+    return value
+
+
+class WorkerProcess:
+    def __init__(self, command, folder, environment):
+        self.command, self.folder, self.environment = command, folder, environment
+        self.lines = []
+        self.start()
+
+    def start(self):
+        port = free_port()
+        self.url = f"http://127.0.0.1:{port}"
+        self.http = httpx.Client(base_url=self.url, timeout=60, verify=False)
+        self.process = subprocess.Popen(
+            [*self.command, "--data", self.folder, "--port", str(port)],
+            env={**os.environ, **self.environment},
+            cwd=ROOT,
+            stdout=subprocess.PIPE,  # not a file, which `fill_disk` would hit too
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        self._reader = threading.Thread(target=self._keep_log, args=[self.process], daemon=True)
+        self._reader.start()
+
+    def _keep_log(self, process):
+        with process.stdout:
+            for line in process.stdout:
+                self.lines.append(line)
+
+    @property
+    def log(self):
+        return "".join(self.lines)
+
+    @property
+    def running(self):
+        return self.process.poll() is None
+
+    @property
+    def owned(self):
+        """The partitions that it last said it owns."""
+        line = [line for line in self.lines if "Owns partitions" in line][-1]
+        return [int(each) for each in line.split("[")[1].split("]")[0].split(",") if each]
+
+    def status(self, path):
+        with suppress(httpx.TransportError):
+            return self.http.get(path).status_code
+
+    def wait_ready(self):
+        def ready():
+            assert self.running, f"the worker has exited:\n{self.log}"
+            return self.status("/readyz") == 200
+
+        wait_until(ready, "a worker to be ready")
+        return self
+
+    def wait_exit(self):
+        status = self.process.wait(PATIENCE)
+        self._reader.join()
+        self.http.close()
+        return status
+
+    def stop(self):
+        self.process.terminate()
+        assert self.wait_exit() == 0, self.log
+
+    def kill(self):
+        self.process.kill()
+        self.wait_exit()
+
+    def freeze(self):
+        self.process.send_signal(signal.SIGSTOP)
+
+    def thaw(self):
+        self.process.send_signal(signal.SIGCONT)
+
+    def wipe(self):
+        shutil.rmtree(self.folder)
+
+    def fill_disk(self):
+        """From now on, the system fails its every write to a file."""
+        resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, (1, 1))
+
+
+class Cluster:
+    def __init__(self, broker, folder, partitions=3, **environment):
+        self.broker, self.folder = broker, folder
+        self.layout = Layout(f"test-{uuid4().hex[:8]}-", partitions)
+        self.kafka = KafkaSettings(broker=broker, topic_prefix=self.layout.prefix)
+        self.environment = {
+            "GRADESTREAM_BROKER": broker,
+            "GRADESTREAM_TOPIC_PREFIX": self.layout.prefix,
+            "GRADESTREAM_PARTITIONS": str(partitions),
+            **environment,
+        }
+        self.workers = []
+        self._clients = []
+
+    def add_worker(self, command=FAKE_WORKER, **environment):
+        folder = self.folder / f"worker-{len(self.workers)}"
+        self.workers.append(WorkerProcess(command, folder, {**self.environment, **environment}))
+        return self.workers[-1]
+
+    def start(self, count=1):
+        """That many new workers, once each has a share of the partitions."""
+        added = [self.add_worker() for _ in range(count)]
+        self.wait_balanced()
+        return added
+
+    def wait_balanced(self):
+        def balanced():
+            running = [worker.wait_ready() for worker in self.workers if worker.running]
+            owned = sorted(each for worker in running for each in worker.owned)
+            return owned == list(range(self.layout.partitions))
+
+        for worker in self.workers:
+            if worker.process.returncode is None:
+                worker.wait_ready()
+        wait_until(balanced, "each partition to have one owner")
+
+    def owner_of(self, question_id):
+        [partition] = self.layout.partitions_of(question_id)
+        return next(each for each in self.workers if each.running and partition in each.owned)
+
+    def new_producer(self, **options):
+        self._clients.append(
+            KafkaProducer(bootstrap_servers=self.broker, reconnect_backoff_max_ms=500, **options)
+        )
+        return self._clients[-1]
+
+    @cached_property
+    def producer(self):
+        return self.new_producer(batch_size=1 << 18, linger_ms=5)
+
+    def admin(self):
+        return closing(KafkaAdminClient(bootstrap_servers=self.broker))
+
+    def consumer(self, **options):
+        return closing(
+            KafkaConsumer(bootstrap_servers=self.broker, enable_auto_commit=False, **options)
+        )
+
+    def end_offsets(self, *topics):
+        with self.consumer() as consumer:
+            return consumer.end_offsets(_partitions(consumer, topics))
+
+    def read(self, topic, isolation_level="read_uncommitted"):
+        """All that the topic holds now."""
+        with self.consumer(isolation_level=isolation_level, max_poll_records=10_000) as consumer:
+            partitions = _partitions(consumer, [topic])
+            consumer.assign(partitions)
+            consumer.seek_to_beginning()
+            ends, records = consumer.end_offsets(partitions), []
+            deadline = time.monotonic() + PATIENCE
+            while any(consumer.position(each) < end for each, end in ends.items()):
+                assert time.monotonic() < deadline, f"could not read {topic}"
+                for fetched in consumer.poll(timeout_ms=200).values():
+                    records += fetched
+            return records
+
+    def wait_drained(self, seconds=PATIENCE):
+        """Until all that was published is in the saved state."""
+
+        def committed(ends):
+            assert any(worker.running for worker in self.workers), "no worker is left"
+            offsets = admin.list_group_offsets(self.layout.group)[self.layout.group]
+            return all(
+                end == 0 or (p in offsets and offsets[p].offset >= end) for p, end in ends.items()
+            )
+
+        with self.admin() as admin:
+            for topics in (self.layout.inputs, [self.layout.journal]):
+                ends = self.end_offsets(*topics)
+                wait_until(lambda ends=ends: committed(ends), f"{list(topics)} to drain", seconds)
+
+    def close(self):
+        for worker in self.workers:
+            worker.kill()
+            print(f"----- {worker.folder.name}\n{worker.log}")
+        for client in self._clients:
+            client.close(timeout=1)
+        with self.admin() as admin:
+            ours = [each for each in admin.list_topics() if each.startswith(self.layout.prefix)]
+            if ours:
+                admin.delete_topics(ours)
+
+
+def _partitions(consumer, topics):
+    return [
+        TopicPartition(t, number) for t in topics for number in consumer.partitions_for_topic(t)
+    ]
