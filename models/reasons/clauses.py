@@ -5,6 +5,7 @@ and word endings tell enough.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -174,7 +175,7 @@ def _relations(words: tuple[str, ...]) -> Iterator[tuple[str, Roles]]:
     """Each word that may be a verb or give a direction, with what stands on either side."""
     content = _content(words)
     mutual = any(pole_of(word)[0] in _SYMMETRIC for word in words)
-    passed = 0
+    mentions, passed = Counter(words), 0
     for before, word, after, next_after in zip(
         ("", *words), words, (*words[1:], ""), (*words[2:], "", ""), strict=False
     ):
@@ -182,6 +183,7 @@ def _relations(words: tuple[str, ...]) -> Iterator[tuple[str, Roles]]:
         passed += is_content
         may_be_verb = (
             is_content
+            and mentions[word] == 1
             and before not in DETERMINERS
             and before not in (",", "of")
             and after not in AUXILIARIES
