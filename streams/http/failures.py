@@ -1,8 +1,5 @@
 """Turns errors into replies of the form `{"detail": "the reason"}`."""
 
-import logging
-import traceback
-
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
@@ -13,9 +10,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from gradestream.errors import InvalidEventError
 from gradestream.parsing import OversizedEventError
 from streams.engine.queries import NotFoundError
+from streams.failures import describe_failure
 from streams.service import OverloadedError, UnavailableError
-
-log = logging.getLogger(__name__)
 
 _STATUSES: dict[type[Exception], int] = {
     ClientDisconnect: 400,
@@ -53,7 +49,7 @@ async def _bad_parameter(_: Request, error: RequestValidationError) -> JSONRespo
 
 
 class _QuietFailures:
-    """Logs where an unexpected error came from but not its message, which may quote an answer."""
+    """Keeps an unexpected error from uvicorn, whose log of it could quote an answer."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -62,7 +58,6 @@ class _QuietFailures:
         try:
             await self._app(scope, receive, send)
         except Exception as error:
-            frames = "".join(traceback.format_tb(error.__traceback__))
-            log.error("A request failed with %s:\n%s", type(error).__name__, frames)
-            reply = JSONResponse({"detail": "the service failed; its log says where"}, 500)
+            cause = describe_failure(error, "A request")
+            reply = JSONResponse({"detail": f"the service failed: {cause}"}, 500)
             await reply(scope, receive, send)

@@ -1,0 +1,27 @@
+"""`gradestream demo`."""
+
+from typing import Annotated
+
+import typer
+
+from streams.cli.options import PortOption, ProfileOption
+
+
+def demo(
+    serve: Annotated[
+        bool, typer.Option("--serve", help="Then leave the review pages open on the course.")
+    ] = False,
+    port: PortOption = None,
+    profile: ProfileOption = None,
+) -> None:
+    """Watch the whole loop on a sample course, with no broker."""
+    import asyncio
+
+    from streams.demo.process import run_demo
+    from streams.graders import make_grader
+    from streams.http.settings import HttpSettings
+    from streams.settings import Settings
+
+    settings = Settings.load(profile=profile)
+    http = HttpSettings.load(port=port) if serve else None
+    asyncio.run(run_demo(settings, make_grader(settings), http))
