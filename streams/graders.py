@@ -3,24 +3,25 @@
 from pathlib import Path
 
 from gradestream.events import Question
+from models.encoders.encodings import Encodings
 from models.grading import Grader
+from models.live.grader import LiveGrader
 from streams.settings import Settings
+from streams.shelf import SqliteShelf
+
+
+def make_encodings(settings: Settings, shelf_path: Path | None = None) -> Encodings:
+    """With no `shelf_path`, no encoding of a text outlives the process."""
+    shelf = SqliteShelf(shelf_path) if shelf_path else None
+    folders = {name: str(folder) for name, folder in settings.model_folders.items()}
+    return Encodings(shelf, settings.threads, folders)
 
 
 def make_grader(settings: Settings, shelf_path: Path | None = None) -> Grader:
-    """The live grader. With no `shelf_path`, no encoding of a text outlives the process."""
-    from models.encoders.encodings import Encodings
-    from models.live.grader import LiveGrader
-    from streams.shelf import SqliteShelf
-
-    shelf = SqliteShelf(shelf_path) if shelf_path else None
-    folders = {name: str(folder) for name, folder in settings.model_folders.items()}
-    return LiveGrader(
-        settings.profile, Encodings(shelf, settings.threads, folders), settings.weights
-    )
+    return LiveGrader(settings.profile, make_encodings(settings, shelf_path), settings.weights)
 
 
 def warm_up(grader: Grader) -> None:
-    """Load the networks now, so that a failed download stops the start and no student waits."""
+    """Load what grading needs, so that a failed download stops the start and no student waits."""
     question = Question(question_id="warm-up", text="Why?", references=("The path has a gap.",))
-    grader.open(question).predict("The path is not closed.")
+    grader.open(question).predict("The path is not clossed.")

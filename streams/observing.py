@@ -3,7 +3,6 @@
 from gradestream.operations import DeadLetter
 from streams.engine.journal import Outcome
 from streams.metrics.instruments import Metrics
-from streams.service import Service
 
 
 class MetricsObserver:
@@ -11,14 +10,6 @@ class MetricsObserver:
 
     def __init__(self, metrics: Metrics) -> None:
         self._metrics = metrics
-
-    def watch(self, service: Service) -> None:
-        """Read the gauges from a service's health."""
-        self._metrics.watch(
-            lag=lambda: service.health().lag,
-            store_bytes=lambda: service.health().store_bytes,
-            rubric_age=lambda: service.health().oldest_stale_rubric_seconds,
-        )
 
     def applied(self, outcome: Outcome, seconds: float) -> None:
         metrics, event, status = self._metrics, outcome.entry.event, outcome.receipt.status

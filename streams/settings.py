@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import DirectoryPath, Field, FilePath, ValidationError
+from pydantic import DirectoryPath, Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from gradestream.errors import GradestreamError
@@ -48,8 +48,8 @@ class Settings(BaseGradestreamSettings):
 
     profile: Profile = "balanced"
     """Speed against accuracy: `fast`, `balanced` or `accurate`."""
-    weights: FilePath | None = None
-    """A file from `gradestream train`, in place of the shipped weights."""
+    weights: DirectoryPath | None = None
+    """A folder from `gradestream train`, in place of the shipped weights."""
     model_folders: dict[str, DirectoryPath] = {}
     """JSON: for a model's hub name, a folder to load it from."""
     threads: int = Field(1, ge=1, le=256)

@@ -4,26 +4,31 @@ import json
 import uuid
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from gradestream.errors import GradestreamError
 from rubric_store.rocks import RocksStore
 
 
+def lock_folder(path: Path, advice: str) -> BaseFileLock:
+    """Make a data folder this process's own, until the lock is released or the process ends."""
+    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    lock = FileLock(path / "lock", thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise GradestreamError(
+            f"The data folder {path} is in use by another Gradestream process. {advice}"
+        ) from None
+    return lock
+
+
 class DataFolder:
     """Open in one process at a time."""
 
-    def __init__(self, path: Path) -> None:
-        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    def __init__(self, path: Path, advice: str = "Stop it, or name another with --data.") -> None:
         self._path = path
-        self._lock = FileLock(path / "lock", thread_local=False)
-        try:
-            self._lock.acquire(blocking=False)
-        except Timeout:
-            raise GradestreamError(
-                f"The data folder {path} is in use by another Gradestream process. "
-                "Stop that one, or name another folder with --data."
-            ) from None
+        self._lock = lock_folder(path, advice)
         try:
             self.store = RocksStore(path / "store")
         except BaseException:

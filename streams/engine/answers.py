@@ -20,7 +20,7 @@ def refuse_if_erased(rows: QuestionRows, answer_id: str) -> None:
 def take_answer(step: Step, event: Answer) -> None:
     """Grade a new answer, or repeat the latest result of a known one."""
     whose = judging.first_revision(event.answer_id, event.student_id, event.metadata)
-    answer = _stored(step.rows, event)
+    answer = stored_answer(step.rows, event)
     if answer is None:
         result = judging.model_result(step.tools, step.rows, event.text, whose)
         judging.issue(step, AnswerRow(text=event.text, result=result, since=step.at), result)
@@ -42,8 +42,8 @@ def take_answer(step: Step, event: Answer) -> None:
 def take_grade(step: Step, event: Grade) -> None:
     """Add, replace or withdraw one grader's grade."""
     rows = step.rows
-    verdict = None if event.retract else _verdict(rows, event)
-    answer = _stored(rows, event)
+    verdict = None if event.retract else verdict_of(rows, event)
+    answer = stored_answer(rows, event)
     if answer is not None:
         _grade_known(step, answer, event, verdict)
     elif verdict is None or event.text is None:
@@ -52,35 +52,6 @@ def take_grade(step: Step, event: Grade) -> None:
         # This grader's waiting grades are older, and must not replace this one.
         waiting.drop_grades_by(rows, event.answer_id, event.grader_id)
         _bring_in(step, event, verdict, event.text)
-
-
-def restore(step: Step, event: Restore) -> None:
-    """Take in an exported answer. Grades given here since, and later revisions, are kept."""
-    rows = step.rows
-    verdicts = {verdict.grader_id: _verdict(rows, verdict) for verdict in event.verdicts}
-    names = {"question_id": event.question_id, "answer_id": event.answer_id}
-    result = event.result.model_copy(update=names)
-    if (result.source == "human") != bool(verdicts):
-        raise InvalidEventError("a result from a person needs `verdicts`, and no other has them")
-    answer = _stored(rows, event)
-    if answer is not None and answer.result.revision >= result.revision:
-        return
-    known = answer is not None
-    if answer is None:
-        answer = AnswerRow(text=event.text, result=result, since=event.received_at or step.at)
-        waiting.release_grades(step, event.answer_id)
-    answer.forecast = answer.forecast or event.forecast
-    answer.verdicts = list((verdicts | {v.grader_id: v for v in answer.verdicts}).values())
-    rows.enlist(answer, "excluded", event.excluded or "excluded" in answer.slots)
-    if answer.verdicts:
-        whose = judging.next_revision(result) | {"revision": result.revision}
-        settled = judging.human_result(rows, answer.verdicts, whose)
-        result = settled.model_copy(update={"rubric_version": result.rubric_version})
-        learning.learn(step, answer, result)
-    else:
-        judging.keep(step, answer, result)
-    if known:
-        step.outcome.results.append(result)
 
 
 def _grade_known(step: Step, answer: AnswerRow, event: Grade, verdict: Verdict | None) -> None:
@@ -121,7 +92,8 @@ def _bring_in(step: Step, event: Grade, verdict: Verdict, text: str) -> None:
     _reply(step, result)
 
 
-def _stored(rows: QuestionRows, event: Answer | Grade | Restore) -> AnswerRow | None:
+def stored_answer(rows: QuestionRows, event: Answer | Grade | Restore) -> AnswerRow | None:
+    """The answer that an event is about, if it has come. It must have the event's text."""
     answer = rows.get(AnswerRow, event.answer_id)
     if answer is not None and event.text not in (None, answer.text):
         raise InvalidEventError(
@@ -131,7 +103,8 @@ def _stored(rows: QuestionRows, event: Answer | Grade | Restore) -> AnswerRow | 
     return answer
 
 
-def _verdict(rows: QuestionRows, given: Grade | Verdict) -> Verdict:
+def verdict_of(rows: QuestionRows, given: Grade | Verdict) -> Verdict:
+    """A grade in the scale's own spelling. One that is not on the scale is refused."""
     grade, score = rows.scale.place(given.label, given.score)
     label = label_of(rows.scale, grade)
     feedback = given.feedback or None

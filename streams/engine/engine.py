@@ -14,6 +14,7 @@ from rubric_store.keyvalues import Overlay, Readable, StoreError
 from rubric_store.question_rows import QuestionRows
 from rubric_store.rows import Head
 from streams.engine import answers, kept_journal, letters, regrading, removal, rubrics, waiting
+from streams.engine.importing import restore
 from streams.engine.journal import Batch, Chores, Entry, Outcome, Receipt
 from streams.engine.model_cache import ModelCache
 from streams.engine.queries import Export, NotFoundError, Query, Reply
@@ -36,7 +37,7 @@ _HANDLERS: dict[type, Handler] = {
     **_ANY_TIME,
     Answer: answers.take_answer,
     Grade: answers.take_grade,
-    Restore: answers.restore,
+    Restore: restore,
     RubricBuilt: rubrics.adopt,
     operations.Regrade: regrading.regrade,
     operations.Refresh: regrading.refresh,

@@ -1,6 +1,7 @@
 """A question's state as the events that make it again."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 
 from gradestream.events import Answer, Grade
@@ -15,16 +16,17 @@ from streams.engine.views import Exported, ExportPage
 
 PAGE_ITEMS = 200
 PAGE_BYTES = 400_000
-_PARTS = ("question", "graded", "ungraded", "rubrics", "waiting")
 
 Item = tuple[str, list[Exported]]
 """The cursor at which some lines start, and the lines."""
+Numbered = Iterator[tuple[int, list[Event]]]
 
 
 def export_page(rows: QuestionRows, query: Export) -> ExportPage:
     """Each answer is a `restore`, followed by the plain events for other readers of the file."""
-    part, _, slot = query.cursor.partition(":")
-    items = _journal(rows, int(slot or 0)) if query.journal else _state(rows, part, int(slot or 0))
+    part, *numbers = (query.cursor or ":0:0").split(":")
+    start, late_from = map(int, numbers)
+    items = _journal(rows, start) if query.journal else _state(rows, part, start, late_from)
     lines: list[Exported] = []
     size = 0
     for count, (cursor, more) in enumerate(islice(items, PAGE_ITEMS + 1)):
@@ -37,27 +39,39 @@ def export_page(rows: QuestionRows, query: Export) -> ExportPage:
 
 def _journal(rows: QuestionRows, start: int) -> Iterator[Item]:
     for row in kept_journal.recorded(rows, start):
-        yield f"journal:{row.slot}", [Exported(event=row.event, journal_time=row.at)]
+        yield f"journal:{row.slot}:0", [Exported(event=row.event, journal_time=row.at)]
 
 
-def _state(rows: QuestionRows, first_part: str, start: int) -> Iterator[Item]:
-    for part in _PARTS[_PARTS.index(first_part) if first_part in _PARTS else 0 :]:
-        for slot, events in _events(rows, part, start if part == first_part else 0):
-            yield f"{part}:{slot}", [Exported(event=event) for event in events]
+def _state(rows: QuestionRows, first_part: str, start: int, late_from: int) -> Iterator[Item]:
+    """An answer that a person grades between two pages is caught by the part `late`."""
+    names = list(_PARTS)
+    for part in names[names.index(first_part) if first_part in names else 0 :]:
+        if part == "graded":
+            late_from = rows.head.graded.next_slot
+        first = start if part == first_part else late_from if part == "late" else 0
+        for slot, events in _PARTS[part](rows, first):
+            yield f"{part}:{slot}:{late_from}", [Exported(event=event) for event in events]
 
 
-def _events(rows: QuestionRows, part: str, start: int) -> Iterator[tuple[int, list[Event]]]:
-    if part == "question" and rows.is_asked:
+def _question(rows: QuestionRows, start: int) -> Numbered:
+    if rows.is_asked:
         yield 0, [rows.question]
-    elif part in ("graded", "ungraded"):
-        roster: AnswerRoster = "graded" if part == "graded" else "ungraded"
-        for answer in rows.answers(roster, start):
-            yield answer.slots[roster], _events_of(rows, answer)
-    elif part == "rubrics":
-        yield from ((v, [_rubric(rows, v)]) for v in rows.head.rubric_versions if v >= start)
-    elif part == "waiting":
-        for slot, name in rows.roster("waiting").items(start):
-            yield slot, [rows.need(EventRow, name).event]
+
+
+def _waiting(rows: QuestionRows, start: int) -> Numbered:
+    for slot, name in rows.roster("waiting").items(start):
+        yield slot, [rows.need(EventRow, name).event]
+
+
+def _answers(roster: AnswerRoster, rows: QuestionRows, start: int) -> Numbered:
+    for answer in rows.answers(roster, start):
+        yield answer.slots[roster], _events_of(rows, answer)
+
+
+def _rubrics(rows: QuestionRows, start: int) -> Numbered:
+    for version in rows.head.rubric_versions:
+        if version >= start:
+            yield version, [_rubric(rows, version)]
 
 
 def _events_of(rows: QuestionRows, answer: AnswerRow) -> list[Event]:
@@ -90,3 +104,13 @@ def _rubric(rows: QuestionRows, version: int) -> RubricBuilt:
         version=version,
         use="none" if not in_use else "pinned" if head.rubric_pinned else "current",
     )
+
+
+_PARTS: dict[str, Callable[[QuestionRows, int], Numbered]] = {
+    "question": _question,
+    "waiting": _waiting,
+    "graded": partial(_answers, "graded"),
+    "ungraded": partial(_answers, "ungraded"),
+    "late": partial(_answers, "graded"),
+    "rubrics": _rubrics,
+}

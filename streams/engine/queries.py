@@ -114,7 +114,7 @@ class Export(Query[views.ExportPage]):
 
     question_id: str
     journal: bool = False
-    cursor: str = Field("", pattern=r"^([a-z]+:[0-9]{1,18})?$")
+    cursor: str = Field("", pattern=r"^([a-z]+(:[0-9]{1,18}){2})?$")
 
 
 QUERIES: dict[str, type[Query[Any]]] = {

@@ -49,7 +49,7 @@ def erase(step: Step, event: Erase) -> None:
 
 def expire(step: Step, event: Expire) -> None:
     """Remove a bounded number of old things, and note the age of the oldest that remain."""
-    rows, head, before = step.rows, step.rows.head, event.answers_before
+    rows, head, before = step.rows, step.rows.head, min(event.answers_before, step.at)
     old_answers = [a for a in islice(rows.answers("ungraded"), EXPIRED_AT_ONCE) if a.since < before]
     for answer in old_answers:
         _remove(step, answer)

@@ -8,7 +8,7 @@ from gradestream.events import Question
 from gradestream.operations import ExemplarChoice, RubricBuilt
 from models.grading import Example, Grader
 from rubric_store.question_rows import QuestionRows
-from rubric_store.rows import Head, RubricRow
+from rubric_store.rows import AnswerRow, Head, RubricRow
 from streams.engine.hydration import rubric_of, standing_answer
 from streams.engine.step import Step, Tools
 
@@ -55,7 +55,7 @@ def is_rebuild_due(head: Head, rebuild_after: int) -> bool:
 def adopt(step: Step, event: RubricBuilt) -> None:
     """Keep a built or imported rubric. One that says nothing new makes no version."""
     rows, head = step.rows, step.rows.head
-    alike = head.rubric_versions
+    alike, exemplars = head.rubric_versions, event.exemplars
     if event.lessons is not None:
         lessons = min(event.lessons, head.lessons)
         if lessons < head.rubric_lessons + (not head.rebuild_asked):
@@ -63,8 +63,12 @@ def adopt(step: Step, event: RubricBuilt) -> None:
         head.rubric_lessons = lessons
         head.rebuild_asked &= lessons < head.lessons
         alike = alike[-1:]
-    exemplars = tuple(choice for choice in event.exemplars if standing_answer(rows, choice))
-    same = (v for v in reversed(alike) if rows.need(RubricRow, str(v)).exemplars == exemplars)
+        exemplars = tuple(choice for choice in exemplars if standing_answer(rows, choice))
+    elif event.version in alike and _exemplars(rows, event.version) == exemplars:
+        alike = [event.version]
+    elif event.version and event.version > max(alike, default=0):
+        alike = []
+    same = (v for v in reversed(alike) if _exemplars(rows, v) == exemplars)
     version = next(same, 0)
     if not version and (exemplars or head.rubric_versions or event.version):
         version = max(event.version or 1, max(head.rubric_versions, default=0) + 1)
@@ -100,30 +104,33 @@ def unpin(step: Step, event: operations.UnpinRubric) -> None:
 
 
 def exclude(step: Step, event: operations.ExcludeExemplar) -> None:
+    set_excluded(step, step.known_answer(event.answer_id), event.excluded)
+
+
+def set_excluded(step: Step, answer: AnswerRow, excluded: bool) -> None:
     rows = step.rows
-    answer = step.known_answer(event.answer_id)
-    if event.excluded != ("excluded" in answer.slots):
-        rows.enlist(answer, "excluded", event.excluded)
+    if excluded != ("excluded" in answer.slots):
+        rows.enlist(answer, "excluded", excluded)
         rows.save_answer(answer)
         rows.head.lessons += 1
         rows.head.rebuild_asked = True
-        follow(step, event.answer_id)
+        follow(step, answer.answer_id)
 
 
 def follow(step: Step, answer_id: str) -> None:
     """Bring the rubric in use up to date, if an answer that has changed is in it."""
     if version := step.rows.head.rubric_in_use:
-        exemplars = step.rows.need(RubricRow, str(version)).exemplars
+        exemplars = _exemplars(step.rows, version)
         if any(choice.answer_id == answer_id for choice in exemplars):
             publish(step)
 
 
 def drop_exemplars(rows: QuestionRows, answer_ids: set[str]) -> None:
     """Take removed answers out of every version, in case their ids are used again."""
-    for version in map(str, rows.head.rubric_versions):
-        exemplars = rows.need(RubricRow, version).exemplars
+    for version in rows.head.rubric_versions:
+        exemplars = _exemplars(rows, version)
         kept = tuple(choice for choice in exemplars if choice.answer_id not in answer_ids)
-        rows.put(version, RubricRow(exemplars=kept))
+        rows.put(str(version), RubricRow(exemplars=kept))
 
 
 def publish(step: Step) -> None:
@@ -138,6 +145,10 @@ def _use(step: Step, version: int) -> None:
     if version != step.rows.head.rubric_in_use:
         step.rows.head.rubric_in_use = version
         publish(step)
+
+
+def _exemplars(rows: QuestionRows, version: int) -> tuple[ExemplarChoice, ...]:
+    return rows.need(RubricRow, str(version)).exemplars
 
 
 def _kept(rows: QuestionRows, version: int) -> int:

@@ -1,0 +1,60 @@
+"""Takes in an exported answer with its history."""
+
+from gradestream.errors import InvalidEventError
+from gradestream.operations import Restore
+from gradestream.results import Result
+from rubric_store.question_rows import QuestionRows
+from rubric_store.rows import AnswerRow
+from streams.engine import judging, learning, rubrics, waiting
+from streams.engine.answers import stored_answer, verdict_of
+from streams.engine.hydration import result_of
+from streams.engine.step import Step
+
+
+def restore(step: Step, event: Restore) -> None:
+    """An answer that is already here is merged: its own grades stand, and no revision falls."""
+    rows = step.rows
+    if (event.result.source == "human") != bool(event.verdicts):
+        raise InvalidEventError("a result from a person needs `verdicts`, and no other has them")
+    names = {"question_id": event.question_id, "answer_id": event.answer_id}
+    exported = event.result.model_copy(update=names)
+    known = stored_answer(rows, event)
+    answer = known or AnswerRow(
+        text=event.text, result=exported, since=event.received_at or step.at
+    )
+    standing = result_of(rows, known) if known else None
+    before = (answer.verdicts, answer.forecast)
+
+    graders = {verdict.grader_id for verdict in answer.verdicts}
+    added = {v.grader_id: verdict_of(rows, v) for v in event.verdicts if v.grader_id not in graders}
+    answer.verdicts = [*added.values(), *answer.verdicts]
+    answer.forecast = answer.forecast or (event.forecast if answer.verdicts else None)
+    result = _merged(rows, answer, exported, standing or exported)
+    if result == standing and before == (answer.verdicts, answer.forecast):
+        rows.link_student(answer, exported.student_id)
+    elif answer.verdicts:
+        learning.learn(step, answer, result)
+    else:
+        judging.keep(step, answer, result)
+    rubrics.set_excluded(step, answer, event.excluded or "excluded" in answer.slots)
+    rows.save_answer(answer)
+    if standing is None:
+        waiting.release_grades(step, event.answer_id)
+    elif result != standing:
+        step.outcome.results.append(result)
+
+
+def _merged(rows: QuestionRows, answer: AnswerRow, exported: Result, standing: Result) -> Result:
+    latest = standing if standing.revision >= exported.revision else exported
+    whose = judging.first_revision(
+        answer.answer_id,
+        standing.student_id or exported.student_id,
+        exported.metadata if standing.metadata is None else standing.metadata,
+    )
+    merged = judging.human_result(rows, answer.verdicts, whose) if answer.verdicts else latest
+    merged = merged.model_copy(
+        update=whose | {"revision": latest.revision, "rubric_version": latest.rubric_version}
+    )
+    return (
+        merged if merged == latest else merged.model_copy(update={"revision": latest.revision + 1})
+    )
