@@ -9,12 +9,12 @@ from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
 from gradestream.errors import GradestreamError, InvalidEventError
-from gradestream.operations import Review
+from gradestream.operations import Regrade, Review
 from models.text.cleaning import same_text_key
 from streams.engine.queries import GetAnswer, GetQuestion, ListQuestions, NotFoundError, PlanReview
 from streams.engine.views import AnswerView, QuestionSummary
 from streams.pages.rendering import page, redirect
-from streams.pages.sending import event, grader_of, send_grades, verdict_fields
+from streams.pages.sending import event, grader_of, send_corrections, send_grades, verdict_fields
 from streams.pages.trail import Step, Trail
 from streams.service import Service
 
@@ -51,20 +51,22 @@ def add_review_pages(router: APIRouter, service: Service) -> None:
         keep: Annotated[list[str], Form()] = [],  # noqa: B006
         feedback: Annotated[str, Form()] = "",
     ) -> Response:
-        question = (await service.ask(GetQuestion(question_id=trail.q or ""))).question
+        question_id = trail.q or ""
+        question = (await service.ask(GetQuestion(question_id=question_id))).question
         places = " ".join(keep).split()
         kept = [each for place, each in enumerate(trail.show) if str(place) in places]
         try:
             if not kept:
                 raise InvalidEventError("Every answer is taken out. Tick one to grade it.")
+            kept = [each.answer_id for each in await _still_there(service, question_id, kept)]
             fields = {
                 **verdict_fields(question.grading_scale, grade or score),
-                "question_id": trail.q,
+                "question_id": question_id,
                 "grader_id": grader_of(request),
                 "feedback": feedback.replace("\r\n", "\n").strip() or None,
             }
             grades = [event("grade", answer_id=each, **fields) for each in kept]
-            await send_grades(service, question.question_id, grades)
+            await send_grades(service, question_id, grades)
         except GradestreamError as error:
             return await _review_page(service, trail, error, feedback, kept or trail.show)
         # What was taken out comes next: left to the queue, it would likely take the group's grade.
@@ -78,8 +80,11 @@ def add_review_pages(router: APIRouter, service: Service) -> None:
             raise InvalidEventError("There is nothing to undo.")
         *earlier, last = trail.done
         fields = {"question_id": trail.q, "grader_id": grader_of(request), "retract": True}
-        retractions = [event("grade", answer_id=each, **fields) for each in last.answer_ids]
-        await send_grades(service, trail.q, retractions)
+        graded = await _still_there(service, trail.q, last.answer_ids)
+        retractions = [event("grade", answer_id=each.answer_id, **fields) for each in graded]
+        # Each retraction regrades its answer while the rest of the group still counts.
+        regrades = [Regrade(question_id=trail.q, answer_id=each.answer_id) for each in graded]
+        await send_corrections(service, trail.q, [*retractions, *regrades])
         return _go(trail.moved(last.answer_ids, last.spot_check, done=earlier, note="undone"))
 
 

@@ -7,10 +7,10 @@ from fastapi import APIRouter, Form, Request, Response
 
 from gradestream.rubrics import Rubric
 from gradestream.scales import Scale
-from streams.engine.queries import GetQuestion, GetRubric, GetRubricHistory, ListSuspects
+from streams.engine.queries import GetAnswer, GetQuestion, GetRubric, GetRubricHistory, ListSuspects
 from streams.pages.rendering import page, redirect
 from streams.pages.rubric_changes import Placed, changes_between
-from streams.pages.sending import event, grader_of, send, send_grades, verdict_fields
+from streams.pages.sending import event, grader_of, send, send_corrections, verdict_fields
 from streams.service import Service
 
 WRONG_IDEAS_SHOWN = 5
@@ -62,9 +62,13 @@ def add_rubric_pages(router: APIRouter, service: Service) -> None:
         request: Request, q: str, answer: str, grade: Annotated[str, Form()]
     ) -> Response:
         scale = (await service.ask(GetQuestion(question_id=q))).question.grading_scale
-        fields = {"answer_id": answer, "grader_id": grader_of(request)}
-        verdict = event("grade", question_id=q, **fields, **verdict_fields(scale, grade))
-        await send_grades(service, q, [verdict])
+        given = {"grader_id": grader_of(request), **verdict_fields(scale, grade)}
+        standing = (await service.ask(GetAnswer(question_id=q, answer_id=answer))).verdicts
+        # Sending the same grade again would drop the feedback that came with it.
+        if not any(given.items() <= dict(verdict).items() for verdict in standing):
+            await send_corrections(
+                service, q, [event("grade", question_id=q, answer_id=answer, **given)]
+            )
         return redirect("/rubric", q=q, note="grade")
 
 

@@ -1,12 +1,14 @@
 """From a form to the events that any client would send."""
 
+import math
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from fastapi import Request
 
 from gradestream.errors import InvalidEventError
-from gradestream.operations import Event, Refresh
+from gradestream.operations import Event, Refresh, Regrade
 from gradestream.parsing import parse_event
 from gradestream.scales import LabelScale, Scale
 from streams.service import Service
@@ -26,10 +28,10 @@ def grader_of(request: Request) -> str | None:
 
 
 def typed_number(text: str, what: str) -> float:
-    try:
-        return float(text.replace(",", "."))
-    except ValueError:
-        raise InvalidEventError(f"{what} must be a number, such as 2.5, not {text!r:.40}") from None
+    with suppress(ValueError):
+        if math.isfinite(number := float(text.replace(",", "."))):
+            return number
+    raise InvalidEventError(f"{what} must be a number, such as 2.5, not {text!r:.40}")
 
 
 def verdict_fields(scale: Scale, grade: str) -> dict[str, str | float]:
@@ -49,3 +51,9 @@ async def send(service: Service, events: Sequence[Event]) -> None:
 async def send_grades(service: Service, question_id: str, grades: Sequence[Event]) -> None:
     """Apply grades, and let the waiting answers learn from them."""
     await send(service, [*grades, Refresh(question_id=question_id, limit=REFRESHED_AT_ONCE)])
+
+
+async def send_corrections(service: Service, question_id: str, grades: Sequence[Event]) -> None:
+    """Take back or change grades. Answers that the old ones made the model sure of have left the
+    queue, where a refresh would not reach them, so all are graded again."""
+    await send_grades(service, question_id, [*grades, Regrade(question_id=question_id)])

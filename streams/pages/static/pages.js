@@ -34,6 +34,7 @@ document.addEventListener("keydown", (event) => {
     }
     return;
   }
+  if (event.key === "Enter" && field.matches(".answers input")) event.preventDefault();
   // A held key must not grade groups that the teacher has not seen.
   if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   if (!localStorage.getItem(KEYS_OFF) && press(event.key.toLowerCase())) event.preventDefault();
