@@ -92,7 +92,9 @@ def _events_of(rows: QuestionRows, answer: AnswerRow) -> list[Event]:
     )
     whose = result.model_dump(include={"question_id", "answer_id", "student_id"})
     grades = [Grade(**whose, text=answer.text, **dict(verdict)) for verdict in answer.verdicts]
-    return [restore, *(grades or [Answer(**whose, text=answer.text, metadata=result.metadata)])]
+    if grades:
+        return [restore, *grades]
+    return [restore, Answer(**whose, text=answer.text, metadata=result.metadata)]
 
 
 def _rubric(rows: QuestionRows, version: int) -> RubricBuilt:

@@ -93,7 +93,7 @@ def test_exports_replay_to_the_same_results_and_publish_to_the_same_state(serve,
     post(http, grade("g", "partial", grader_id="t2"), grade("c", "correct", text="far too old"))
     post(http, ExcludeExemplar(question_id="q", answer_id="c"))
     wait_for(lambda: http.get("/v1/questions/q/answers/b").json()["label"] == "correct")
-    wait_for(lambda: "rubric_age_seconds 0.0\n" in http.get("/metrics").text)
+    wait_for(lambda: "rubric_staleness_seconds 0.0\n" in http.get("/metrics").text)
 
     def state(http):
         paths = ["/rubrics", "", *(f"/answers/{name}" for name in "abcg")]
