@@ -11,7 +11,6 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from gradestream.errors import GradestreamError
 from gradestream.kafka_topics import Topics
 
-MAX_MESSAGE_BYTES = 8 << 20
 _CONNECT_MS = 10_000
 
 

@@ -14,9 +14,10 @@ from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, TopicPartition
 from kafka.errors import TopicAlreadyExistsError
 
 from gradestream.errors import GradestreamError, InvalidEventError
-from gradestream.events import MAX_EVENT_BYTES, Answer, Message
+from gradestream.events import Answer, Message
 from gradestream.kafka_settings import KafkaSettings
 from gradestream.kafka_topics import REQUEST_HEADER
+from gradestream.parsing import OversizedEventError, encode_event, size_limit
 from gradestream.results import Result
 
 log = logging.getLogger(__name__)
@@ -104,11 +105,9 @@ class KafkaTransport:
                     admin.create_topics(list(self._topics.inputs), wait_for_metadata=True)
 
     def _send(self, event: Any, topic: str | None = None, headers: Any = None) -> Any:
-        value = event.model_dump_json(exclude_none=True).encode()
-        if len(value) > MAX_EVENT_BYTES:
-            raise InvalidEventError(
-                f"the {event.type} has {len(value):,} bytes; the limit is {MAX_EVENT_BYTES:,}"
-            )
+        value, limit = encode_event(event), size_limit(event.type)
+        if len(value) > limit:
+            raise OversizedEventError(f"the {event.type} is over the limit of {limit:,} bytes")
         question_id = getattr(event, "question_id", None)
         key = question_id.encode() if question_id else None
         topic = topic or self._topics.input_for(event.type)

@@ -5,15 +5,10 @@ import logging
 import signal
 import sys
 from collections.abc import Callable
-from contextlib import AbstractContextManager
-from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from gradestream.errors import GradestreamError
 from gradestream.kafka_settings import KafkaSettings
 from streams import graders
-from streams.embedded.folder import DataFolder
+from streams.embedded.folder import DataFolder, lock_folder
 from streams.embedded.process import SHELF
 from streams.http.app import create_app
 from streams.http.server import serving
@@ -53,7 +48,7 @@ def work_until_signalled(
             announce(url)
             await worker.stopping.wait()
 
-    with _lock(settings.data):
+    with lock_folder(settings.data, "Give each worker its own with --data."):
         if DataFolder.exists(settings.data):
             log.warning("A worker does not read the state of `serve`: export and publish it")
         layout, changelog_id = prepare_topics(kafka, worker_settings)
@@ -61,13 +56,3 @@ def work_until_signalled(
         graders.warm_up(grader)  # before joining, so that no partition waits for a download
         sys.setswitchinterval(_THREAD_TURN_SECONDS)
         asyncio.run(work())
-
-
-def _lock(folder: Path) -> AbstractContextManager[object]:
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    try:
-        return FileLock(folder / "lock").acquire(blocking=False)
-    except Timeout:
-        raise GradestreamError(
-            f"The data folder {folder} is in use. Give each worker its own with --data."
-        ) from None

@@ -22,8 +22,9 @@ from streams.worker.layout import Layout
 
 ROOT = Path(__file__).parents[2]
 PATIENCE = 180
+FAKE_CLI = [sys.executable, "-m", "tests.support.fake_cli"]
 FAKE_WORKER = [sys.executable, "-m", "tests.support.fake_worker"]
-REAL_WORKER = [str(Path(sys.executable).with_name("gradestream")), "worker", "--profile", "fast"]
+GRADESTREAM = Path(sys.executable).with_name("gradestream")
 
 
 def wait_until(condition, what, seconds=PATIENCE):
@@ -205,10 +206,13 @@ class Cluster:
                 ends = self.end_offsets(*topics)
                 wait_until(lambda ends=ends: committed(ends), f"{list(topics)} to drain", seconds)
 
+    def print_logs(self):
+        for worker in self.workers:
+            print(f"----- {worker.folder.name}\n{worker.log}")
+
     def close(self):
         for worker in self.workers:
             worker.kill()
-            print(f"----- {worker.folder.name}\n{worker.log}")
         for client in self._clients:
             client.close(timeout=1)
         with self.admin() as admin:

@@ -1,5 +1,6 @@
 """Seeded traffic from careless producers, with a ledger of what was published."""
 
+import itertools
 import json
 import random
 from collections import Counter
@@ -19,7 +20,7 @@ class Traffic:
     Grades come before and after their answers and are changed later. Questions come last.
     """
 
-    def __init__(self, cluster, questions=12, seed=0):
+    def __init__(self, cluster, questions=30, seed=0):
         self.cluster, self.random = cluster, random.Random(seed)
         self.questions = [f"q{number}" for number in range(questions)]
         self.published = Counter()
@@ -31,7 +32,7 @@ class Traffic:
         self.unsure = set()
         """Answers posted over HTTP with no 2xx reply, which may or may not be there."""
         self._sent, self._changeable, self._unasked = [], [], list(self.questions)
-        self._count = 0
+        self._numbers = itertools.count()
 
     def publish(self, count):
         """That many events, and then any questions not yet asked."""
@@ -62,7 +63,10 @@ class Traffic:
         self.unsure.add((question, answer))
         try:
             reply = worker.http.post("/v1/grades", json={**grade, "label": "partial"})
-        except httpx.TransportError:
+        except (
+            httpx.TransportError,
+            RuntimeError,
+        ):  # the latter: a killed worker's client is closed
             return False
         assert reply.status_code in (200, 202, 429, 503), reply.text
         if reply.is_success:
@@ -94,8 +98,7 @@ class Traffic:
             end()
 
     def _new_ids(self):
-        self._count += 1
-        return self.random.choice(self.questions), f"a{self._count}"
+        return self.random.choice(self.questions), f"a{next(self._numbers)}"
 
     def _text(self):
         return " ".join(self.random.choices(WORDS, k=self.random.randint(3, 9)))

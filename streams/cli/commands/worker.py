@@ -1,23 +1,17 @@
 """`gradestream worker`."""
 
-from typing import Annotated
 
 import typer
 
 from streams.cli.options import BrokerOption, DataOption, PortOption, ProfileOption
+from streams.cli.runner_options import HostOption
 
 
 def worker(
     broker: BrokerOption = None,
     data: DataOption = None,
     port: PortOption = None,
-    host: Annotated[
-        str | None,
-        typer.Option(
-            help="The address to listen on. Any but loopback needs tokens.",
-            show_default="127.0.0.1",
-        ),
-    ] = None,
+    host: HostOption = None,
     profile: ProfileOption = None,
 ) -> None:
     """Run the service on Kafka. To scale, start more, each with its own --data and --port."""

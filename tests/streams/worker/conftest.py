@@ -71,6 +71,7 @@ def make_cluster(request, tmp_path_factory):
 def cluster(make_cluster):
     cluster = make_cluster()
     yield cluster
+    cluster.print_logs()
     cluster.close()
 
 
@@ -78,4 +79,5 @@ def cluster(make_cluster):
 def own_cluster(make_cluster, own_broker):
     cluster = make_cluster(own_broker.address)
     yield cluster
+    cluster.print_logs()
     cluster.close()

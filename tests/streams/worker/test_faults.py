@@ -2,7 +2,6 @@
 
 import json
 import sys
-import time
 from collections import Counter
 
 import pytest
@@ -12,10 +11,10 @@ from tests.support.cluster import wait_until
 from tests.support.traffic import Traffic
 
 pytestmark = pytest.mark.kafka
-SLOW = {"FAKE_PREDICT_SECONDS": "0.003"}
+SLOW = {"FAKE_PREDICT_SECONDS": "0.01"}
 
 
-def publish_a_backlog(cluster, traffic, count=800):
+def publish_a_backlog(cluster, traffic, count=400):
     """Returns when the first of it has been graded."""
     before = cluster.end_offsets(cluster.layout.results)
     traffic.publish(count)
@@ -24,7 +23,7 @@ def publish_a_backlog(cluster, traffic, count=800):
 
 def test_kill_in_mid_batch_and_in_mid_rebuild_then_a_wiped_folder(cluster):
     worker = cluster.add_worker(**SLOW, FAKE_BUILD_SECONDS="0.5").wait_ready()
-    traffic = Traffic(cluster, questions=4)
+    traffic = Traffic(cluster, questions=8)
     publish_a_backlog(cluster, traffic)
     worker.kill()
     assert len(cluster.read(cluster.layout.results)) < len(traffic.answers)
@@ -47,12 +46,11 @@ def test_kill_in_mid_batch_and_in_mid_rebuild_then_a_wiped_folder(cluster):
 
 def test_workers_join_leave_and_die_under_backlog(cluster):
     cluster.environment |= SLOW
-    [first] = cluster.start()
+    first = cluster.add_worker(FAKE_PREDICT_SECONDS="0.2").wait_ready()
     traffic = Traffic(cluster)
+    publish_a_backlog(cluster, traffic)
     second, third = cluster.add_worker(), cluster.add_worker()
-    while not (second.status("/readyz") == third.status("/readyz") == 200):
-        traffic.publish(100)
-        time.sleep(0.3)
+    wait_until(lambda: second.status("/readyz") == third.status("/readyz") == 200, "two to join")
     publish_a_backlog(cluster, traffic)
     first.stop()
     publish_a_backlog(cluster, traffic)
@@ -66,7 +64,7 @@ def test_a_frozen_worker_wakes_and_harms_nothing(cluster):
     cluster.environment |= SLOW
     workers = cluster.start(2)
     zombie, heir = sorted(workers, key=lambda worker: -len(worker.owned))
-    traffic = Traffic(cluster, questions=6)
+    traffic = Traffic(cluster, questions=20)
     publish_a_backlog(cluster, traffic)
     zombie.freeze()
     traffic.publish(500)
@@ -93,7 +91,7 @@ def test_a_broker_restart(own_cluster, own_broker):
     own_cluster.environment |= SLOW
     workers = own_cluster.start(2)
     traffic = Traffic(own_cluster)
-    publish_a_backlog(own_cluster, traffic, 1500)
+    publish_a_backlog(own_cluster, traffic, 800)
     own_broker.kill()
     try:
         wait_until(lambda: workers[0].status("/readyz") == 503, "the worker to notice")

@@ -10,7 +10,7 @@ from gradestream.errors import GradestreamError
 from streams.worker.layout import prepare_topics
 from streams.worker.settings import WorkerSettings
 from tests.support.checker import check
-from tests.support.cluster import REAL_WORKER, wait_until
+from tests.support.cluster import GRADESTREAM, wait_until
 from tests.support.fake_worker import HANG
 from tests.support.traffic import Traffic
 
@@ -23,7 +23,8 @@ QUESTION = {
 
 
 def test_the_real_command_grades_learns_and_recovers_from_the_changelog(cluster):
-    worker = cluster.add_worker(REAL_WORKER, GRADESTREAM_REBUILD_AFTER="2").wait_ready()
+    command = [GRADESTREAM, "worker", "--profile", "fast"]
+    worker = cluster.add_worker(command, GRADESTREAM_REBUILD_AFTER="2").wait_ready()
     prefix = cluster.layout.prefix
     events = [
         ("questions", QUESTION),

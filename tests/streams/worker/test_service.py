@@ -25,6 +25,7 @@ def pair(make_cluster):
     cluster = make_cluster()
     cluster.start(2)
     yield cluster
+    cluster.print_logs()
     cluster.close()
 
 
