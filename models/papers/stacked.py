@@ -22,8 +22,8 @@ TOP_NGRAMS = 250
 """Of words, and again of characters."""
 GENERAL_FOLDS = 10
 NGRAM_FOLDS = 5
-RARE_CLASS_BOOST = 0.5
-"""Chances are divided by the class's share to this power, which trades accuracy for macro-F1."""
+SEEN_BOOST, UNSEEN_BOOST = 0.35, 0.6
+"""Chances are divided by the class's share to such a power, which trades accuracy for macro-F1."""
 
 
 def ngram_features(known: Sequence[str], unknown: Sequence[str]) -> tuple[Floats, Floats]:
@@ -49,9 +49,7 @@ def important_columns(importances: Floats, selection: Selection) -> Integers:
 
 
 def _forest(trees: int = 100, out_of_bag: bool = False) -> Any:
-    return RandomForestClassifier(
-        trees, min_samples_leaf=3, max_samples=0.5, oob_score=out_of_bag, random_state=0
-    )
+    return RandomForestClassifier(trees, min_samples_leaf=3, oob_score=out_of_bag, random_state=0)
 
 
 def _boosting() -> Any:
@@ -90,7 +88,8 @@ class Stacked:
             known = np.hstack([own, self.features.against_peers(train, train)])
             unknown = np.hstack([test_own[seen], self.features.against_peers(items, train)])
             chances[seen] = self._stack(train, known, targets, items, unknown)
-        return verdicts(test, classes, chances / np.bincount(targets) ** RARE_CLASS_BOOST)
+        boosts = np.where(seen, SEEN_BOOST, UNSEEN_BOOST)[:, None]
+        return verdicts(test, classes, chances / np.bincount(targets) ** boosts)
 
     def general(self, known: Floats, targets: Integers, unknown: Floats) -> Floats:
         """The mean chances of a forest and of boosted trees, on the important features."""

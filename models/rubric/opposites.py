@@ -2,73 +2,47 @@
 
 from functools import cache, lru_cache
 
+from models.reasons.antonyms import pole_of
 from models.text.words import NEGATIONS, stems_of
 
-CONTRASTS = """
-increase rise raise grow gain / decrease fall drop reduce shrink lose loss lower decline
-more most greater greatest many much / less least fewer few
-big bigger biggest large larger largest huge / small smaller smallest little tiny
-high higher highest up upper upward above top over / low lower lowest down downward below bottom
-long longer longest tall taller / short shorter shortest
-fast faster fastest quick quicker quickly / slow slower slowest slowly
-hot hotter hottest warm warmer heat / cold colder coldest cool cooler
-heavy heavier heaviest dark darker dim dimmer / light lighter lightest bright brighter
-hard harder hardest loud louder / soft softer softest quiet quieter easy easier
-strong stronger strongest / weak weaker weakest
-thick thicker wide wider / thin thinner narrow narrower
-tight tighter / loose looser
-good better best right correct true / bad worse worst wrong
-near nearer close closer / far farther further
-early earlier before first start begin / late later after last end stop finish
-open / close shut
-positive plus add / negative minus subtract
-maximum max / minimum min
-same similar equal / different opposite
-inside inner input internal / outside outer output external
-left / right
-push / pull
-attract / repel
-wet / dry
-melt / freeze
-acid acidic / base basic alkaline
-solid / liquid / gas
-north / south / east / west
-horizontal / vertical
-male man men boy father / female woman women girl mother
-always / sometimes / never
+ALTERNATIVES = """
+zero one two three four five six seven eight nine ten, first second third fourth fifth,
+north south east west, solid liquid gas, red orange yellow green blue purple black white,
+always often sometimes rarely never, question answer, asleep awake, aunt uncle, husband wife,
+man woman, men women, boy girl, father mother, feminine masculine, borrow lend, borrower lender,
+creditor debtor, capitalism socialism, clean dirty, danger safety, defeat victory, fail succeed,
+defendant plaintiff, employee employer, majority minority, prefix suffix, primary secondary,
+privately publicly, religious secular, sunrise sunset
 """
-"""A line a contrast. Words on different sides of a slash never match."""
+"""Sets of words with near vectors that exclude each other, beyond those that `pole_of` knows."""
 
 _NEGATING_PREFIXES = ("un", "in", "im", "il", "ir", "non", "dis", "de", "a", "ab", "anti", "mis")
 
 
 @cache
-def _sides() -> dict[str, set[tuple[int, int]]]:
-    sides: dict[str, set[tuple[int, int]]] = {}
-    for contrast, line in enumerate(CONTRASTS.splitlines()):
-        for side, words in enumerate(line.split("/")):
-            for stem in stems_of(words.split()):
-                sides.setdefault(stem, set()).add((contrast, side))
-    return sides
+def _set_numbers() -> dict[str, int]:
+    sets = enumerate(ALTERNATIVES.split(","))
+    return {word: number for number, words in sets for word in words.split()}
 
 
 @lru_cache(maxsize=50_000)
 def may_be_opposites(word: str, other: str) -> bool:
     """Whether two English words could be opposites. A wrong yes only costs a soft match."""
-    if (word in NEGATIONS) != (other in NEGATIONS):
-        return True
-    if word.endswith("less") != other.endswith("less"):
-        return True
-    stem, other_stem = stems_of([word, other])
-    return _differ_by_prefix(word, other) or any(
-        contrast == other_contrast and side != other_side
-        for contrast, side in _sides().get(stem, ())
-        for other_contrast, other_side in _sides().get(other_stem, ())
+    (concept, sign), (other_concept, other_sign) = (
+        pole_of(each.removesuffix("ly") or each) for each in (word, other)
+    )
+    if concept == other_concept:
+        return sign != other_sign
+    return (
+        (word in NEGATIONS) != (other in NEGATIONS)
+        or word.endswith("less") != other.endswith("less")
+        or _set_numbers().get(word, -1) == _set_numbers().get(other)
+        or _differ_by_prefix(word, other)
     )
 
 
 def _differ_by_prefix(word: str, other: str) -> bool:
-    """Like connect and disconnected, or endothermic and exothermic."""
+    """Like typical and atypical, or inhale and exhale."""
     for negated, plain in ((word, other), (other, word)):
         if negated.startswith(tuple(prefix + plain[:4] for prefix in _NEGATING_PREFIXES)):
             return True

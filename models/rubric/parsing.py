@@ -48,8 +48,15 @@ def pipeline() -> Iterator[Any]:
 
 
 def parse_confidence(text: str) -> float:
-    """P(u) of Eq. 4: the probability of the best dependency parse in the parser's beam."""
+    """P(u) of Eq. 4: the mean, over words, of the beam's probability of the likeliest head.
+
+    The probability of the best whole parse is worse at telling a sentence from its shuffled words.
+    """
     with pipeline() as nlp:
         document = nlp.get_pipe("tok2vec")(nlp.make_doc(text[:PARSED_CHARACTERS]))
-        (beam,) = nlp.get_pipe("parser").beam_parse([document], beam_width=BEAM_WIDTH)
-        return round(float(max(beam.probs, default=0.0)), 3)
+        parser = nlp.get_pipe("parser")
+        (heads,), _ = parser.scored_parses(parser.beam_parse([document], beam_width=BEAM_WIDTH))
+        best = [0.0] * len(document)
+    for (word, _), probability in heads.items():
+        best[word] = max(best[word], probability)
+    return round(sum(best) / len(best), 3)

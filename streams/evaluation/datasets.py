@@ -20,9 +20,6 @@ from streams.files.tables import is_table, read_tables
 Key = tuple[str, str]
 """A question's id and an answer's."""
 
-CORPUS_WAYS = 3
-"""How SemEval's corpora are read unless the user says otherwise."""
-
 
 @dataclass(frozen=True)
 class Dataset:
@@ -45,12 +42,18 @@ def kind_of(answer: LabelledAnswer) -> str:
 
 
 def read_datasets(
-    paths: Sequence[Path], ways: int | None = None, options: TableOptions | None = None
+    paths: Sequence[Path],
+    ways: int | None = None,
+    options: TableOptions | None = None,
+    corpus_ways: int = 3,
 ) -> list[Dataset]:
-    """One data set for each corpus, and one for all the files together."""
+    """One data set for each corpus, and one for all the files together.
+
+    `ways` merges SemEval's labels wherever they are. Without it, its corpora have `corpus_ways`.
+    """
     datasets = []
     for folder in filter(Path.is_dir, paths):
-        datasets += [_read_corpus(corpus, ways) for corpus in _corpora_in(folder)]
+        datasets += [_read_corpus(corpus, ways or corpus_ways) for corpus in _corpora_in(folder)]
     if files := [path for path in paths if not path.is_dir()]:
         datasets.append(_read_files(files, options or TableOptions()))
     if ways and not any(_ways_of(answer) for each in datasets for answer in each.answers):
@@ -73,14 +76,15 @@ def _corpora_in(folder: Path) -> list[Path]:
     return found
 
 
-def _read_corpus(folder: Path, ways: int | None) -> Dataset:
+def _read_corpus(folder: Path, ways: int) -> Dataset:
     name = folder.resolve().name
     try:
         if (folder / "answers.csv").is_file():
             return Dataset(name, read_scored_folder(folder))
         # The task's own scores leave out this label, which 0.5% of SciEntsBank's answers have.
         rare = ("non_domain",) if "scientsbank" in name.lower() else ()
-        return Dataset(name, read_semeval(folder, ways or CORPUS_WAYS), outside_macro_f1=rare)
+        _check_labels(read_semeval(folder))
+        return Dataset(name, read_semeval(folder, ways), outside_macro_f1=rare)
     except ValidationError as error:
         problem = error.errors()[0]
         cause = f"a question is not valid: {' '.join(map(str, problem['loc']))}: {problem['msg']}"
@@ -89,6 +93,17 @@ def _read_corpus(folder: Path, ways: int | None) -> Dataset:
     except (ParseError, ValueError, TypeError) as error:
         cause = str(error)
     raise GradestreamError(f"Could not read the corpus in {folder}: {cause}")
+
+
+def _check_labels(answers: list[LabelledAnswer]) -> None:
+    """On fewer labels, a misspelt one would silently count as `incorrect`."""
+    valid = dict.fromkeys(name for scale in NAMED_SCALES.values() for name in scale.names)
+    for answer in answers:
+        if answer.label not in valid:
+            raise ValueError(
+                f"answer {answer.answer_id!r} has the label {answer.label!r}, "
+                f"which is not one of: {', '.join(valid)}"
+            )
 
 
 def _read_files(paths: list[Path], options: TableOptions) -> Dataset:

@@ -1,7 +1,6 @@
 """Makes a method from its name, with its caches."""
 
 from models.downloads import cache_folder
-from models.encoders.encodings import Encodings
 from models.live.grader import LiveGrader
 from models.papers.baselines import EmbeddingBaseline, lexical, majority
 from models.papers.feature_cache import FeatureCache
@@ -18,6 +17,7 @@ from models.papers.stacked_features import StackedFeatures
 from models.papers.wordnet import WordNet
 from streams.evaluation.choices import Variant
 from streams.evaluation.live import Live
+from streams.graders import make_encodings
 from streams.settings import Settings
 from streams.shelf import SqliteShelf
 
@@ -29,8 +29,7 @@ class Methods:
         self._settings = settings
         self._progress = progress
         self._folders = {name: str(folder) for name, folder in settings.model_folders.items()}
-        shelf = SqliteShelf(cache_folder() / "encodings.sqlite")
-        self._encodings = Encodings(shelf, settings.threads, self._folders)
+        self._encodings = make_encodings(settings, cache_folder() / "encodings.sqlite")
         self._features = FeatureCache(SqliteShelf(cache_folder() / "features.sqlite"))
         self._wordnet = WordNet()
 

@@ -76,7 +76,7 @@ def score_runs(
 
 def paired_difference(first: Trial, second: Trial, resamples: int) -> dict[str, Estimate]:
     """Both trials hold the same answers in the same order."""
-    one, two = Performance(first.predictions), Performance(second.predictions)
+    one, two = (Performance(t.predictions, t.dataset.outside_macro_f1) for t in (first, second))
 
     def difference(rows: Integers) -> dict[str, float]:
         theirs = two(rows)

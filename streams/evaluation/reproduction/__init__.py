@@ -1,0 +1,1 @@
+"""Reproduces the two papers' tables: `make reproduce DATA=folder`."""
