@@ -21,6 +21,8 @@ OPERATION_TYPES = tuple(kind.model_fields["type"].default for kind in get_args(O
 MAX_OPERATION_BYTES = 900_000
 """A `restore` holds an answer with its result and grades. Kafka's usual limit is 1 MB."""
 MAX_ORIGINAL_BYTES = 600_000
+MAX_DEPTH = 64
+"""Metadata is stored and sent inside other objects, and JSON parsers limit their depth."""
 
 
 class OversizedEventError(InvalidEventError):
@@ -50,6 +52,8 @@ def parse_event(sent: bytes | Mapping[str, Any], expected: str | None = None) ->
         raise InvalidEventError("an event must be a JSON object")
     name = _type_of(fields.get("type"), expected)
     _check_size(sent, name)
+    if name in ("answer", "restore") and _is_deeper(fields, MAX_DEPTH + (name == "restore")):
+        raise InvalidEventError(f"the event is nested more than {MAX_DEPTH} levels deep")
     # Many languages write null for an optional field that they leave out.
     given = {field: value for field, value in fields.items() if value is not None}
     try:
@@ -102,6 +106,13 @@ def _check_size(sent: bytes, expected: str | None) -> None:
     if len(sent) > size_limit(expected):
         limit = size_limit(expected) if expected else MAX_EVENT_BYTES
         raise OversizedEventError(f"the event is over the limit of {limit:,} bytes")
+
+
+def _is_deeper(value: object, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    parts = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(_is_deeper(part, levels - 1) for part in parts)
 
 
 def _type_of(named: object, expected: str | None) -> str:

@@ -93,6 +93,8 @@ class Head(Row):
     refreshed_lessons: int = 0
     refresh_from: int | None = None
     regrade_slots: tuple[int, int] | None = None
+    recheck: tuple[int, int] | None = None
+    """After a grade is taken back: the next ungraded slot, and the lesson that was undone."""
 
     agreement: Tally = Field(default_factory=Tally)
     spot_checks: Tally = Field(default_factory=Tally)
@@ -118,6 +120,8 @@ class AnswerRow(Row):
     lessons: int = 0
     """How many lessons the model had had when it gave the result."""
     verdicts: list[Verdict] = Field(default_factory=list)
+    taught_at: int = 0
+    """The lesson that gave it the human grade that it has now."""
     forecast: Forecast | None = None
     agreed: bool | None = None
     only_graded: bool = False

@@ -72,9 +72,9 @@ def review_of(text: str, result: Result) -> Review:
 
 
 def standing_answer(rows: QuestionRows, choice: ExemplarChoice) -> AnswerRow | None:
-    """An exemplar's answer, unless it has been erased, excluded or graded otherwise."""
+    """An exemplar's answer, unless it has been erased, excluded, disputed or graded otherwise."""
     answer = rows.get(AnswerRow, choice.answer_id)
-    if answer is None or not answer.verdicts or "excluded" in answer.slots:
+    if answer is None or not answer.verdicts or answer.slots.keys() & {"excluded", "in_review"}:
         return None
     scale = rows.scale
     return answer if scale.names[human_mark(answer, scale)[0]] == choice.grade else None

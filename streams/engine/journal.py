@@ -56,7 +56,7 @@ class Chores:
     rebuild: bool = False
     """There are enough of them to rebuild now, or a person asked."""
     refresh: bool = False
-    """Answers that await review were graded before the latest lesson."""
+    """Answers that await review predate the latest lesson, or a grade was taken back."""
     regrade: bool = False
     oldest_answer: float | None = None
     """When the oldest ungraded answer, dead letter or journal row came, or earlier."""

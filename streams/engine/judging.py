@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from pydantic_core import to_json
+
 from gradestream.operations import Verdict
 from gradestream.results import Explanation, Result
 from gradestream.scales import LabelScale
@@ -11,6 +13,9 @@ from streams.engine.agreement import review_below
 from streams.engine.hydration import label_of, review_of, stored_form
 from streams.engine.settling import feedback_of, settle
 from streams.engine.step import Step, Tools
+
+MAX_RESULT_BYTES = 700_000
+"""With its answer's text, a result must fit in one Kafka message."""
 
 
 def first_revision(answer_id: str, student_id: str | None, metadata: Any = None) -> dict[str, Any]:
@@ -31,6 +36,10 @@ def is_same(result: Result, answer: AnswerRow) -> bool:
     )
 
 
+def mark_differs(result: Result, other: Result) -> bool:
+    return (result.label, result.score) != (other.label, other.score)
+
+
 def model_result(tools: Tools, rows: QuestionRows, text: str, whose: dict[str, Any]) -> Result:
     """The model's grade, and whether a person should look."""
     with tools.models.using(rows) as model:
@@ -44,7 +53,7 @@ def model_result(tools: Tools, rows: QuestionRows, text: str, whose: dict[str, A
     scale = rows.scale
     on_labels = isinstance(scale, LabelScale)
     chances = dict(zip(scale.names, prediction.probabilities, strict=True)) if on_labels else None
-    return Result(
+    result = Result(
         question_id=rows.question_id,
         **whose,
         label=label_of(scale, prediction.grade),
@@ -59,6 +68,9 @@ def model_result(tools: Tools, rows: QuestionRows, text: str, whose: dict[str, A
         rubric_version=rows.head.rubric_in_use,
         explanation=prediction.explanation,
     )
+    if len(to_json(result)) > MAX_RESULT_BYTES:
+        return result.model_copy(update={"explanation": Explanation()})
+    return result
 
 
 def human_result(rows: QuestionRows, verdicts: list[Verdict], whose: dict[str, Any]) -> Result:

@@ -4,7 +4,7 @@ from gradestream.operations import digest
 from gradestream.results import Result
 from rubric_store.question_rows import QuestionRows
 from rubric_store.rows import AnswerRow, FeedbackRow
-from streams.engine import agreement, judging, rubrics
+from streams.engine import agreement, judging, regrading, rubrics
 from streams.engine.hydration import example_of
 from streams.engine.step import Step
 
@@ -13,6 +13,11 @@ def learn(step: Step, answer: AnswerRow, result: Result) -> None:
     """Save an answer with the result that its graders settled on. It counts at once."""
     rows = step.rows
     rows.head.lessons += 1
+    was_graded = "graded" in answer.slots
+    if not was_graded or judging.mark_differs(result, answer.result):
+        if was_graded:
+            regrading.recheck_since(rows.head, answer.taught_at)
+        answer.taught_at = rows.head.lessons
     rows.enlist(answer, "graded")
     agreement.recount(
         rows.head, answer, rows.scale, rows.scale.place(result.label, result.expected_score)
@@ -28,6 +33,7 @@ def unlearn(step: Step, answer: AnswerRow) -> None:
     rows, answer_id = step.rows, answer.answer_id
     rows.head.lessons += 1
     agreement.recount(rows.head, answer, rows.scale, None)
+    regrading.recheck_since(rows.head, answer.taught_at)
     answer.verdicts, answer.forecast = [], None
     rows.enlist(answer, "graded", False)
     rows.save_answer(answer)

@@ -4,12 +4,13 @@ from itertools import islice
 
 from gradestream.operations import Refresh, Regrade
 from gradestream.results import Result
+from rubric_store.question_rows import QuestionRows
 from rubric_store.rows import AnswerRow, Head
 from streams.engine import judging
 from streams.engine.step import Step
 
 FIRST_STEP = 20
-SKIPPED_PER_GRADED = 10
+SKIPPED_PER_GRADED = 25
 """Passing over an answer is this much cheaper than grading it."""
 CONFIDENCE_WORTH_TELLING = 0.1
 
@@ -28,17 +29,20 @@ def start(step: Step) -> None:
     _go_on_regrading(step, FIRST_STEP)
 
 
+def recheck_since(head: Head, lesson: int) -> None:
+    """A grade has been taken back, so check the results that may have followed from it."""
+    if head.ungraded.count:
+        head.recheck = (0, min(lesson, head.recheck[1]) if head.recheck else lesson)
+
+
 def refresh(step: Step, event: Refresh) -> None:
-    head = step.rows.head
+    rows, head = step.rows, step.rows.head
     if head.regrade_slots:
         _go_on_regrading(step, event.limit)
         return
     budget = event.limit * SKIPPED_PER_GRADED
     while budget > 0 and is_refresh_due(head):
-        if head.refresh_from is None:
-            head.refresh_from, head.refreshed_lessons = 0, head.lessons
-        answer = next(step.rows.answers("in_review", head.refresh_from), None)
-        head.refresh_from = answer.slots["in_review"] + 1 if answer else None
+        answer = _next_to_recheck(rows, *head.recheck) if head.recheck else _next_in_review(rows)
         if answer is None or answer.verdicts or answer.lessons == head.lessons:
             budget -= 1
             continue
@@ -49,9 +53,27 @@ def refresh(step: Step, event: Refresh) -> None:
 
 
 def is_refresh_due(head: Head) -> bool:
-    """Whether answers that await review may have been graded before the latest lesson."""
+    """Whether a recheck is owed, or answers that await review predate the latest lesson."""
     behind = head.refresh_from is not None or head.refreshed_lessons < head.lessons
-    return behind and head.in_review.count > 0
+    return head.recheck is not None or (behind and head.in_review.count > 0)
+
+
+def _next_in_review(rows: QuestionRows) -> AnswerRow | None:
+    head = rows.head
+    if head.refresh_from is None:
+        head.refresh_from, head.refreshed_lessons = 0, head.lessons
+    answer = next(rows.answers("in_review", head.refresh_from), None)
+    head.refresh_from = answer.slots["in_review"] + 1 if answer else None
+    return answer
+
+
+def _next_to_recheck(rows: QuestionRows, slot: int, lesson: int) -> AnswerRow | None:
+    """The next answer, if since the lesson it has been revised or has copied a person's grade."""
+    answer = next(rows.answers("ungraded", slot), None)
+    rows.head.recheck = (answer.slots["ungraded"] + 1, lesson) if answer else None
+    if answer is None or answer.lessons < lesson:
+        return None
+    return answer if answer.result.source == "match" or answer.result.revision > 1 else None
 
 
 def _go_on_regrading(step: Step, limit: int) -> None:
@@ -77,7 +99,7 @@ def _predict(step: Step, answer: AnswerRow) -> Result:
 
 def _is_news(result: Result, latest: Result) -> bool:
     return (
-        (result.label, result.score) != (latest.label, latest.score)
+        judging.mark_differs(result, latest)
         or result.needs_review != latest.needs_review
         or abs(result.confidence - latest.confidence) >= CONFIDENCE_WORTH_TELLING
     )

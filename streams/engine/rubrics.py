@@ -40,7 +40,8 @@ class RubricJob:
 
 
 def job_for(tools: Tools, rows: QuestionRows) -> RubricJob:
-    excluded = set(rows.roster("excluded"))
+    """An answer on which the graders are tied is no example to show a student."""
+    excluded = {*rows.roster("excluded"), *rows.roster("in_review")}
     examples = [each for each in tools.models.examples(rows) if each.answer_id not in excluded]
     return RubricJob(rows.question, examples, rows.head.lessons)
 

@@ -36,6 +36,7 @@ def test_null_is_a_field_left_out_but_stays_in_metadata():
         (ANSWER | {"text": ["secret"]}, "answer", "`text`: Input should be a valid string"),
         (ANSWER | {"text": "secret" * 4000}, "answer", "24,000 characters; the limit is 20,000"),
         (ANSWER | {"text": "secret \ud800"}, "answer", "valid Unicode"),
+        (b'{"metadata": {"a": %b}}' % (b"[" * 63 + b"]" * 63), "answer", "more than 64 levels"),
         (ANSWER, "grade", "needs `label` or `score`"),
         (ANSWER | {"score": "4"}, "grade", "`score`: Input should be a valid number, not '4'"),
         (ANSWER | {"references": "one"}, "question", "`references`: Input should be a list"),

@@ -2,6 +2,7 @@ import logging
 
 import pytest
 
+from gradestream.parsing import encode_event, parse_event
 from streams.engine import queries
 from tests.support.bench import REFERENCE, Bench, answer, grade, question
 from tests.support.fake_grader import POISON
@@ -132,6 +133,17 @@ def test_an_event_too_large_for_a_row_is_refused_and_teaches_nothing():
     for n in range(7):
         bench.send(grade("a", "correct", grader_id=f"t{n}", feedback=long))
     assert "limit is 900,000" in bench.refusal(grade("a", "partial", grader_id="u", feedback=long))
+
+
+@pytest.mark.parametrize(
+    "value", [b"[" * 62 + b"]" * 62, b"9" * 400, b"1e300", b"-0.0", b'"\\u0000"'], ids=len
+)
+def test_any_metadata_that_is_accepted_comes_back_from_the_store_and_an_export(value):
+    sent = b'{"question_id": "q", "answer_id": "a", "text": "", "metadata": {"x": %b}}' % value
+    event = parse_event(sent, "answer")
+    lines = Bench(event, question()).export()
+    copy = Bench(*(parse_event(encode_event(line.event)) for line in lines))
+    assert copy.latest("a").metadata == event.metadata
 
 
 def test_trying_an_answer_stores_nothing():

@@ -1,5 +1,6 @@
 import pytest
 
+from gradestream.events import Erase
 from gradestream.operations import Refresh, Regrade
 from streams.engine import queries
 from tests.support.bench import REFERENCE, Bench, answer, grade, question
@@ -86,6 +87,21 @@ def test_waiting_answers_get_new_revisions_a_few_at_a_time():
         chores = outcome.chores["q"]
     assert steps == [[("correct", 2, False)] * count for count in (4, 4, 1)]
     assert [review.answer_id for review in bench.ask(queries.ListReviews)] == ["other"]
+
+
+@pytest.mark.parametrize(
+    "undo",
+    [grade("a", retract=True), grade("a", "incorrect"), Erase(question_id="q", answer_id="a")],
+)
+def test_taking_a_grade_back_also_takes_back_the_results_that_followed_from_it(undo):
+    bench = Bench(question(), answer("a", "there is a gap"), answer("near", "there is a big gap"))
+    bench.send(grade("a", "correct"))
+    bench.send(answer("copy", "there is a gap"))
+    bench.send(Refresh(question_id="q"))
+    assert [bench.latest(name).label for name in ("near", "copy")] == ["correct"] * 2
+    assert bench.send(undo).chores["q"].refresh
+    assert not bench.send(Refresh(question_id="q")).chores["q"].refresh
+    assert [bench.latest(name).label for name in ("near", "copy")] == ["incorrect"] * 2
 
 
 def test_regrade_revises_confident_results_too_and_never_a_persons():

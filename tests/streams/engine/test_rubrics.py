@@ -61,6 +61,14 @@ def test_a_retracted_exemplar_leaves_the_rubric_at_once(bench):
     assert bench.exemplar_ids(version=1) == []
 
 
+def test_an_answer_on_which_graders_are_tied_is_no_exemplar(bench):
+    bench.send(grade("c", "correct", text="a gap here"))
+    bench.send(grade("a", "incorrect", grader_id="other"))
+    assert bench.exemplar_ids() == ["b"]
+    bench.rebuild()
+    assert bench.exemplar_ids() == ["c", "b"]
+
+
 def test_a_pin_outlasts_rebuilds_and_the_trimming_of_old_versions(bench):
     bench.send(operations.PinRubric(question_id="q", version=1))
     for n in range(KEPT_VERSIONS + 3):
