@@ -3,6 +3,7 @@
 from gradestream.client import Client
 from gradestream.errors import GradestreamError, InvalidEventError
 from gradestream.events import Answer, Erase, Grade, Question
+from gradestream.learning_records import lti_score, xapi_statement
 from gradestream.results import Explanation, Result
 from gradestream.rubrics import Rubric
 from gradestream.scales import LabelScale, PointScale
@@ -20,4 +21,6 @@ __all__ = [
     "Question",
     "Result",
     "Rubric",
+    "lti_score",
+    "xapi_statement",
 ]

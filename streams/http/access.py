@@ -8,6 +8,7 @@ from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPBearer
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from streams.http.settings import HttpSettings
 
@@ -78,3 +79,18 @@ def requires(needed: Role) -> Callable[..., Awaitable[None]]:
         authorize(request, needed)
 
     return check
+
+
+class SignInBeforeForms:
+    """FastAPI reads a form before it runs a dependency, so a stranger's upload would be kept."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def receive_from_a_teacher() -> Message:
+            authorize(Request(scope), Role.TEACHER)
+            return await receive()
+
+        is_form = scope["method"] == "POST" and not scope["path"].startswith("/v1/")
+        await self._app(scope, receive_from_a_teacher if is_form else receive, send)

@@ -6,7 +6,7 @@ from fastapi import Depends, FastAPI
 from fastapi_offline import FastAPIOffline
 
 from gradestream.http_transport import MAX_BATCH_BYTES
-from streams.http.access import Role, requires
+from streams.http.access import Role, SignInBeforeForms, requires
 from streams.http.failures import Problem, explain_failures
 from streams.http.limits import BodyLimit
 from streams.http.monitoring import monitoring_routes
@@ -46,5 +46,6 @@ def create_app(service: Service, metrics: Metrics, settings: HttpSettings) -> Fa
     explain_failures(app)
     app.add_middleware(RouteBeforeDecoding)
     app.add_middleware(BodyLimit, {"/v1/events": MAX_BATCH_BYTES, "/tables": MAX_UPLOAD_BYTES})
+    app.add_middleware(SignInBeforeForms)
     app.add_middleware(SameSiteOnly, settings.allowed_hosts)
     return app

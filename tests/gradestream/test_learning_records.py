@@ -1,0 +1,68 @@
+import re
+
+import pytest
+
+from gradestream import Explanation, GradestreamError, Result, lti_score, xapi_statement
+
+RESULT = Result(
+    question_id="q",
+    answer_id="a",
+    student_id="s7",
+    revision=1,
+    label=None,
+    score=4,
+    max_score=5,
+    expected_score=3.9,
+    confidence=0.95,
+    needs_review=False,
+    source="model",
+    rubric_version=1,
+    explanation=Explanation(feedback="Name the gap."),
+)
+PLACES = {"activity_id": "https://school.example/q", "home_page": "https://school.example"}
+
+
+def changed(**fields):
+    return RESULT.model_copy(update=fields)
+
+
+def test_an_lti_score():
+    score = lti_score(RESULT)
+    assert re.fullmatch(r"\d{4}-\d\d-\d\dT[\d:]{8}\.\d{3}\+00:00", score.pop("timestamp"))
+    assert score == {
+        "userId": "s7",
+        "scoreGiven": 4,
+        "scoreMaximum": 5,
+        "comment": "Name the gap.",
+        "activityProgress": "Completed",
+        "gradingProgress": "FullyGraded",
+    }
+    assert lti_score(changed(student_id=None), user_id="sub")["userId"] == "sub"
+
+
+def test_an_xapi_statement():
+    statement = xapi_statement(RESULT, **PLACES)
+    assert statement["actor"] == {"account": {"homePage": "https://school.example", "name": "s7"}}
+    assert statement["object"] == {"id": "https://school.example/q"}
+    assert statement["result"] == {
+        "completion": True,
+        "success": False,
+        "score": {"raw": 4, "max": 5, "scaled": 0.8},
+    }
+    assert xapi_statement(RESULT, **PLACES) == statement
+    assert xapi_statement(changed(revision=2), **PLACES)["id"] != statement["id"]
+
+
+def test_a_doubtful_grade_is_withheld():
+    doubtful = changed(needs_review=True)
+    assert lti_score(doubtful)["gradingProgress"] == "PendingManual"
+    assert "scoreGiven" not in lti_score(doubtful)
+    assert xapi_statement(doubtful, **PLACES)["result"] == {"completion": True}
+
+
+def test_what_the_standards_cannot_hold():
+    with pytest.raises(GradestreamError, match="student_id"):
+        lti_score(changed(student_id=None))
+    with pytest.raises(GradestreamError, match="-6"):
+        lti_score(changed(score=-6))
+    assert "scaled" not in xapi_statement(changed(score=-6), **PLACES)["result"]["score"]
