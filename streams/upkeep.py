@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from itertools import takewhile
+from typing import NamedTuple
 
 from gradestream.errors import GradestreamError
 from gradestream.operations import Event, Expire, Refresh
@@ -15,10 +16,20 @@ from streams.service import Observer, OverloadedError, UnavailableError
 from streams.settings import Settings
 
 IDLE_SECONDS = 0.05
+QUIET_SECONDS = 0.3
+"""A rebuild waits for a pause in the question's grades, or else for the timer."""
 RETRY_SECONDS = 30.0
 EXPIRY_CHECK_SECONDS = 60.0
 REFRESHED_AT_ONCE = 4
 DAY = 86_400
+
+
+Chore = Callable[[str], Awaitable[None]]
+
+
+class _Due(NamedTuple):
+    new_lessons: int
+    quiet_since: float
 
 
 class Upkeep:
@@ -42,7 +53,9 @@ class Upkeep:
         self._submit = submit
         self._rubric_job = rubric_job
         self._stale_since: dict[str, float] = {}
-        self._to_rebuild: dict[str, None] = {}
+        self._to_rebuild: dict[str, _Due] = {}
+        self._building = asyncio.Lock()
+        self._retry_at: dict[tuple[Chore, str], float] = {}
         self._to_refresh: dict[str, None] = {}
         self._expires_at: dict[str, float] = {}
 
@@ -53,8 +66,15 @@ class Upkeep:
                 self._stale_since.setdefault(question_id, time.monotonic())
             else:
                 self._stale_since.pop(question_id, None)
-            _mark(self._to_rebuild, question_id, owed.rebuild)
-            _mark(self._to_refresh, question_id, owed.refresh or owed.regrade)
+            due = self._to_rebuild.get(question_id)
+            if not owed.rebuild:
+                self._to_rebuild.pop(question_id, None)
+            elif due is None or due.new_lessons != owed.new_lessons:
+                self._to_rebuild[question_id] = _Due(owed.new_lessons, time.monotonic())
+            if owed.refresh or owed.regrade:
+                self._to_refresh.setdefault(question_id)
+            else:
+                self._to_refresh.pop(question_id, None)
             ages = (
                 (owed.oldest_answer, settings.answer_days),
                 (owed.oldest_waiting, settings.waiting_days),
@@ -73,6 +93,11 @@ class Upkeep:
         now = time.monotonic()
         return now - next(iter(self._stale_since.values()), now)
 
+    async def catch_up(self, question_id: str) -> None:
+        """Build the question's rubric now if enough grades have made it due, as `replay` does."""
+        if question_id in self._to_rebuild and self._may_try(self._rebuild, question_id):
+            await self._attempt(self._rebuild, question_id)
+
     async def run(self) -> None:
         """Work until cancelled."""
         shortest = min(self._settings.answer_days, self._settings.waiting_days) * DAY
@@ -82,41 +107,47 @@ class Upkeep:
             self._repeat(self._due_expiries, self._expire, min(EXPIRY_CHECK_SECONDS, shortest)),
         )
 
-    async def _repeat(
-        self,
-        due: Callable[[], Iterable[str]],
-        chore: Callable[[str], Awaitable[None]],
-        idle_seconds: float,
-    ) -> None:
-        retry_at: dict[str, float] = {}
+    async def _repeat(self, due: Callable[[], Iterable[str]], chore: Chore, idle: float) -> None:
         while True:
-            retry_at = {name: at for name, at in retry_at.items() if at > time.monotonic()}
-            question_ids = [name for name in due() if name not in retry_at]
+            question_ids = [name for name in due() if self._may_try(chore, name)]
             for question_id in question_ids:
                 started = time.monotonic()
-                try:
-                    await chore(question_id)
-                except (OverloadedError, UnavailableError):
-                    retry_at[question_id] = time.monotonic() + 1
-                except Exception as error:
-                    describe_failure(error, f"Upkeep of question {question_id!r}")
-                    retry_at[question_id] = time.monotonic() + RETRY_SECONDS
+                await self._attempt(chore, question_id)
                 await asyncio.sleep(min(1.0, time.monotonic() - started))
             if not question_ids:
-                await asyncio.sleep(idle_seconds)
+                await asyncio.sleep(idle)
+
+    def _may_try(self, chore: Chore, question_id: str) -> bool:
+        return self._retry_at.get((chore, question_id), 0) <= time.monotonic()
+
+    async def _attempt(self, chore: Chore, question_id: str) -> None:
+        self._retry_at.pop((chore, question_id), None)
+        try:
+            await chore(question_id)
+        except (OverloadedError, UnavailableError):
+            self._retry_at[chore, question_id] = time.monotonic() + 1
+        except Exception as error:
+            describe_failure(error, f"Upkeep of question {question_id!r}")
+            self._retry_at[chore, question_id] = time.monotonic() + RETRY_SECONDS
 
     def _due_rebuilds(self) -> Iterable[str]:
-        before = time.monotonic() - self._settings.rebuild_seconds
+        now = time.monotonic()
+        before = now - self._settings.rebuild_seconds
         overdue = takewhile(lambda name: self._stale_since[name] < before, self._stale_since)
-        return dict.fromkeys(overdue) | self._to_rebuild
+        due = self._to_rebuild.items()
+        quiet = (name for name, (_, since) in due if since < now - QUIET_SECONDS)
+        return dict.fromkeys([*overdue, *quiet])
 
     def _due_expiries(self) -> Iterable[str]:
         now = time.time()
         return [question_id for question_id, at in self._expires_at.items() if at < now]
 
     async def _rebuild(self, question_id: str) -> None:
-        if question_id not in self._stale_since:
-            return
+        async with self._building:
+            if question_id in self._stale_since:
+                await self._build_and_send(question_id)
+
+    async def _build_and_send(self, question_id: str) -> None:
         job = await self._rubric_job(question_id)
         started, built = time.monotonic(), None
         try:
@@ -153,10 +184,3 @@ class Upkeep:
         (receipt,) = await self._submit([event])
         if receipt.status in ("refused", "failed"):
             raise GradestreamError(f"{event.type}: {receipt.reason}")
-
-
-def _mark(queue: dict[str, None], question_id: str, is_due: bool) -> None:
-    if is_due:
-        queue.setdefault(question_id)
-    else:
-        queue.pop(question_id, None)

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, contextmanager
 from dataclasses import dataclass
-from itertools import islice
+from itertools import groupby, islice
 from typing import Self, TypeVar
 
-from gradestream.events import Erase
+from gradestream.events import Answer, Erase
 from gradestream.operations import Event
 from models.grading import Grader
 from rubric_store.keyvalues import StoreError, question_of
@@ -38,6 +38,13 @@ STUCK_SECONDS = 300
 class _Turn:
     entries: list[Entry]
     done: asyncio.Future[list[Receipt]]
+
+
+def _parts(events: Sequence[Event]) -> Iterator[list[Event]]:
+    """Short runs of events that are all answers, or have none."""
+    for _, run in groupby(events, lambda event: isinstance(event, Answer)):
+        while part := list(islice(run, EVENTS_A_TURN)):
+            yield part
 
 
 class EmbeddedService:
@@ -83,10 +90,13 @@ class EmbeddedService:
     async def submit(self, events: Sequence[Event]) -> list[Receipt]:
         receipts: list[Receipt] = []
         with self._admitted(len(events)):
-            for start in range(0, len(events), EVENTS_A_TURN):
+            for part in _parts(events):
+                if len(events) > 1 and isinstance(part[0], Answer):
+                    # A file waits for its rubrics, and so is graded as `replay` grades it.
+                    for question_id in {event.question_id or "" for event in part}:
+                        await self._upkeep.catch_up(question_id)
                 now = time.time()
-                entries = [Entry(event, now) for event in events[start : start + EVENTS_A_TURN]]
-                turn = _Turn(entries, self._loop.create_future())
+                turn = _Turn([Entry(event, now) for event in part], self._loop.create_future())
                 self._turns.append(turn)
                 self._engine_thread.submit(self._timed, self._commit_group)
                 receipts += await turn.done

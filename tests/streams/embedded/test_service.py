@@ -11,6 +11,7 @@ from rubric_store.rocks import RocksStore
 from streams.embedded.folder import DataFolder
 from streams.embedded.service import EmbeddedService
 from streams.engine import queries
+from streams.replay.runner import Replay
 from streams.service import OverloadedError, UnavailableError
 from streams.settings import Settings
 from tests.support.bench import REFERENCE, answer, grade, question
@@ -92,11 +93,24 @@ async def test_grading_and_erasing_go_on_during_a_build(start, monkeypatch):
     async with start(grader) as service:
         await service.submit([question(), grade("g", "partial", text=SECRET, student_id="s")])
         await asyncio.to_thread(gate.reached.wait, 60)
-        receipts = await service.submit([answer("a", REFERENCE), Erase(student_id="s")])
+        receipts = await service.submit([answer("a", REFERENCE)])
+        receipts += await service.submit([Erase(student_id="s")])
         assert (receipts[0].result.label, receipts[1].erased) == ("correct", 1)
         gate.opened.set()
         rubric = await rubric_of(service, lambda _: grader.forgotten == [SECRET, SECRET])
     assert rubric.grades == ()
+
+
+async def test_a_file_gets_the_results_that_replay_gives(start, monkeypatch):
+    monkeypatch.setattr("streams.upkeep.QUIET_SECONDS", 1000)
+    events = [question()]
+    for n in range(30):
+        events += [grade(f"g{n}", "partial", text=f"gap {n}"), answer(n, f"a gap {n}")]
+    replay = Replay(FakeGrader(), Settings(target_agreement=0))
+    async with start(target_agreement=0, rebuild_seconds=1000) as service:
+        receipts = await service.submit(events)
+    assert receipts == [replay.send(event).receipt for event in events]
+    assert receipts[-1].result.rubric_version > 5
 
 
 async def test_a_build_that_fails_is_tried_again(start, monkeypatch):
