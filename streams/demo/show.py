@@ -37,7 +37,10 @@ async def show_course(service: Service, console: Console) -> None:
     console.print(_results(marks[:_SHOWN]))
 
     console.rule("[bold]2. The teacher grades other answers, and it learns", align="left")
-    console.print(f"Agreement with the teacher on {len(marks)} answers that nobody grades:\n")
+    console.print(
+        f"Agreement with the teacher's labels on {len(marks)} answers whose labels it never sees.\n"
+        "It grades alone only when it is sure, and sends the rest to review.\n"
+    )
     console.print(_standing(0, marks))
     for start, stop in pairwise(ROUNDS):
         await classroom.teach(start, stop)
@@ -76,7 +79,7 @@ def _standing(grades: int, marks: Sequence[Marked]) -> str:
     filled = round(agreement * _BAR)
     return (
         f"  {grades:>2} grades a question [cyan]{'█' * filled}[/][dim]{'░' * (_BAR - filled)}[/] "
-        f"[bold]{agreement:4.0%}[/]  sure of {len(alone):>2}, and right on {sum(alone):>2}"
+        f"[bold]{agreement:4.0%}[/]  alone: {len(alone):>2}, of which right: {sum(alone):>2}"
     )
 
 
