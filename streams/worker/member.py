@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from gradestream.errors import GradestreamError
 from streams.service import Health
 from streams.worker.agents import Handler, make_app
 from streams.worker.faust_patch import Fetch
@@ -67,7 +68,7 @@ class Member:
                 log.warning("Kafka is back" if in_contact else "Kafka does not answer; retrying")
             # The heartbeats would go on, and keep the partitions from a worker that could use them.
             if _age(self._shared.engine.busy_since) > 3 * self._settings.stuck_seconds:
-                raise RuntimeError("the engine is stuck")
+                raise GradestreamError("the engine is stuck")
 
     async def leave(self) -> None:
         """Save, and leave the group, so that the others take over at once."""
@@ -118,7 +119,6 @@ class Member:
             term, self._term = self._term, None
             if term:
                 await term.end()
-                await self._shared.engine.run(lambda engine: None)  # no job may outlive its rows
 
     async def _on_assigned(self, *signal: Any, **details: Any) -> None:
         layout, lease = self._shared.layout, self._app.lease
@@ -132,6 +132,7 @@ class Member:
                 kept = [
                     each.partition for each in lease.partitions if each.topic == layout.changelog
                 ]
+                await self._shared.engine.run(lambda engine: None)  # no job may outlive its rows
                 replicas = await self._replicas.keep_only(kept, layout.partitions)
                 self._term = Term(lease, replicas, self._shared, self._sender, self._fail)
             except Exception as error:

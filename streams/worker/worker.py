@@ -16,6 +16,7 @@ from models.grading import Grader
 from streams.engine.engine import Engine
 from streams.engine.journal import Receipt
 from streams.engine.rubrics import RubricJob
+from streams.failures import describe_failure
 from streams.service import Observer, UnavailableError
 from streams.settings import Settings
 from streams.upkeep import Upkeep
@@ -35,6 +36,7 @@ log = logging.getLogger(__name__)
 _UPKEEP_PATIENCE_SECONDS = 600
 """A rubric queues behind the backlog like any event, and building it again would not help."""
 _LEAVE_SECONDS = 20
+_FAIL_SECONDS = 5
 
 
 class Worker:
@@ -66,12 +68,18 @@ class Worker:
             shared, self._member, self._sender, self._calls, self._upkeep, settings.max_queue
         )
         self.stopping = asyncio.Event()
-        self._fault: BaseException | None = None
+        self._problem: str | None = None
 
     def stop(self, fault: BaseException | None = None) -> None:
-        if not self.stopping.is_set():
-            self._fault = fault
-            self.stopping.set()
+        if self.stopping.is_set():
+            return
+        self.stopping.set()
+        if isinstance(fault, KafkaError | GradestreamError):
+            self._problem = str(fault)
+        elif isinstance(fault, Exception):
+            self._problem = f"the worker failed with {describe_failure(fault, 'The worker')}"
+        if self._problem:
+            _exit_after(_FAIL_SECONDS, self._problem)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -87,16 +95,16 @@ class Worker:
             yield
         finally:
             self.stop()
-            _exit_after(_LEAVE_SECONDS, self._fault)
+            _exit_after(
+                _LEAVE_SECONDS, "the hand-over took too long; the next owner repeats the rest"
+            )
             await member.leave()
             for task in tasks:
                 task.cancel()
             await self._calls.stop()
             await self._sender.close()
-        if isinstance(self._fault, KafkaError):
-            raise GradestreamError(f"Kafka refused this worker: {self._fault}")
-        if self._fault:
-            raise self._fault
+        if self._problem:
+            raise GradestreamError(self._problem)
 
     async def _submit_chores(self, events: Sequence[Event]) -> list[Receipt]:
         return await self._submitter.submit(events, _UPKEEP_PATIENCE_SECONDS)
@@ -108,11 +116,11 @@ class Worker:
         return await partition.read(lambda engine, rows: engine.rubric_job(rows, question_id))
 
 
-def _exit_after(seconds: float, fault: BaseException | None) -> None:
+def _exit_after(seconds: float, problem: str) -> None:
     """A stuck thread or a silent broker must not keep the process alive. Kafka has the state."""
 
     def leave() -> None:
-        log.error("Could not stop in good order within %g s: %s", seconds, fault or "exiting")
+        log.error("Exiting: %s", problem)
         os._exit(1)
 
     timer = threading.Timer(seconds, leave)

@@ -22,6 +22,8 @@ from streams.worker.layout import Layout
 
 ROOT = Path(__file__).parents[2]
 PATIENCE = 180
+BYTECODE = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(ROOT / "build" / "bytecode")}
+"""Workers start dozens of times, and compiling their imports would take most of each start."""
 FAKE_CLI = [sys.executable, "-m", "tests.support.fake_cli"]
 FAKE_WORKER = [sys.executable, "-m", "tests.support.fake_worker"]
 GRADESTREAM = Path(sys.executable).with_name("gradestream")
@@ -47,7 +49,7 @@ class WorkerProcess:
         self.http = httpx.Client(base_url=self.url, timeout=60, verify=False)
         self.process = subprocess.Popen(
             [*self.command, "--data", self.folder, "--port", str(port)],
-            env={**os.environ, **self.environment},
+            env=os.environ | BYTECODE | self.environment,
             cwd=ROOT,
             stdout=subprocess.PIPE,  # not a file, which `fill_disk` would hit too
             stderr=subprocess.STDOUT,

@@ -1,6 +1,5 @@
 """`gradestream worker`."""
 
-
 import typer
 
 from streams.cli.options import BrokerOption, DataOption, PortOption, ProfileOption

@@ -1,10 +1,11 @@
 import json
+import os
 import subprocess
 import sys
 
 import pytest
 
-from tests.support.cluster import PATIENCE, ROOT
+from tests.support.cluster import BYTECODE, PATIENCE, ROOT
 
 pytestmark = pytest.mark.kafka
 BACKLOG = 1000
@@ -20,7 +21,9 @@ def offsets_lost_in_a_rebalance(cluster, kind):
     cluster.producer.flush()
     app = [sys.executable, "-m", "tests.support.rebalancing_app"]
     arguments = [kind, cluster.broker, topic, str(BACKLOG), cluster.folder]
-    seen = subprocess.check_output([*app, *arguments], cwd=ROOT, timeout=PATIENCE)
+    seen = subprocess.check_output(
+        [*app, *arguments], cwd=ROOT, env=os.environ | BYTECODE, timeout=PATIENCE
+    )
     return set(range(BACKLOG)) - set(json.loads(seen))
 
 

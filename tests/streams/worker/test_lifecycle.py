@@ -74,10 +74,10 @@ def test_a_backlog_keeps_its_order_across_topics_and_sigterm_repeats_no_result(c
 
 def test_a_stuck_worker_sheds_load_fails_its_health_check_and_exits(cluster):
     worker = cluster.add_worker(
-        GRADESTREAM_STUCK_SECONDS="3", GRADESTREAM_MAX_QUEUE="2"
+        GRADESTREAM_STUCK_SECONDS="2", GRADESTREAM_MAX_QUEUE="2"
     ).wait_ready()
     worker.http.post("/v1/questions", json=QUESTION).raise_for_status()
-    assert worker.status("/healthz") == 200
+    wait_until(lambda: worker.status("/healthz") == 200, "the health check to pass")
     with ThreadPoolExecutor() as pool:
         for name in ("a", "b"):
             answer = {"question_id": "q", "answer_id": name, "text": HANG}

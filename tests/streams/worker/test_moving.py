@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.support.cluster import FAKE_CLI, PATIENCE, ROOT, WorkerProcess, wait_until
+from tests.support.cluster import BYTECODE, FAKE_CLI, PATIENCE, ROOT, WorkerProcess, wait_until
 from tests.support.traffic import Traffic
 
 pytestmark = pytest.mark.kafka
@@ -14,7 +14,7 @@ pytestmark = pytest.mark.kafka
 def run(cluster, *arguments):
     prefix = {"GRADESTREAM_TOPIC_PREFIX": cluster.layout.prefix}
     options = {"cwd": ROOT, "timeout": PATIENCE, "capture_output": True, "text": True}
-    return subprocess.run([*FAKE_CLI, *arguments], env=os.environ | prefix, **options)
+    return subprocess.run([*FAKE_CLI, *arguments], env=os.environ | BYTECODE | prefix, **options)
 
 
 def people(service, question_ids):
@@ -36,11 +36,16 @@ def test_the_journal_replays_to_the_live_results_and_the_state_moves_both_ways(c
         traffic.publish(300)
         cluster.wait_drained()
         wait_until(lambda: cluster.read(cluster.layout.rubrics), "a rubric")
-        run(cluster, "replay", "--broker", cluster.broker, "--out", tmp_path / "replayed.jsonl")
+        journal = tmp_path / "journal.jsonl"
+        run(cluster, "export", "--broker", cluster.broker, "--out", journal).check_returncode()
+        run(cluster, "replay", journal, "--out", tmp_path / "from-file.jsonl")
+        run(cluster, "replay", "--broker", cluster.broker, "--out", tmp_path / "from-kafka.jsonl")
         cluster.wait_drained()
-        replayed = set((tmp_path / "replayed.jsonl").read_bytes().splitlines())
-        assert len(replayed) >= len(traffic.answers)
-        assert replayed <= {each.value for each in cluster.read(cluster.layout.results)}
+        live = {each.value for each in cluster.read(cluster.layout.results)}
+        for name in ("from-file.jsonl", "from-kafka.jsonl"):
+            replayed = set((tmp_path / name).read_bytes().splitlines())
+            assert len(replayed) >= len(traffic.answers)
+            assert replayed <= live
 
         state = tmp_path / "state.jsonl"
         serve.wait_ready()
