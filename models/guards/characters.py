@@ -1,6 +1,10 @@
-"""Checks on the characters of a text, whatever its language."""
+"""Checks on the characters of a text. All but the last hold in any language."""
 
 import re
+from functools import cache
+from itertools import islice
+
+from models.text.spelling import word_counts
 
 _LATIN = "A-Za-z"
 # Cyrillic, Armenian, Cherokee, and those Greek letters that science does not write beside Latin.
@@ -18,6 +22,7 @@ _DISGUISE = re.compile(
     "|[\u0300-\u036f]{3}|[\u0334-\u0338].[\u0334-\u0338]"  # stacked accents, struck-out letters
     "|[\U0001d400-\U0001d6a3\u24b6-\u24e9\U0001f130-\U0001f189]{4}"  # ornamental alphabets
 )
+_DIGIT_FOR_LETTER = re.compile(r"\b[a-z]{1,12}[0134][a-z]{1,12}")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 # Editors wrap honest answers in plain formatting tags, so those do not count.
 _MARKUP = re.compile(
@@ -35,6 +40,8 @@ _UNSAYABLE = re.compile(
 
 def is_disguised(typed: str) -> bool:
     """Whether a person would see something other than what the grader reads."""
+    if len(set(_DIGIT_FOR_LETTER.findall(typed))) > 2:
+        return True
     return bool(_CONTROL.search(typed) or (not typed.isascii() and _DISGUISE.search(typed)))
 
 
@@ -46,3 +53,18 @@ def has_markup(typed: str) -> bool:
 def is_unsayable(word: str) -> bool:
     """Whether a lower-case word looks like a run on the keyboard."""
     return len(word) > 3 and _UNSAYABLE.search(word[:60]) is not None
+
+
+def is_unlike_english(word: str) -> bool:
+    """Whether most runs of three letters in a lower-case word are in no common English word."""
+    triples = _triples(word)
+    return len(word) > 3 and word.isascii() and len(triples - _english_triples()) > len(triples) / 2
+
+
+def _triples(word: str) -> set[str]:
+    return {word[start : start + 3] for start in range(len(word) - 2)}
+
+
+@cache
+def _english_triples() -> set[str]:
+    return _triples(" ".join(islice(word_counts(), 12_000)))

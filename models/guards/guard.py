@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from models.guards.characters import has_markup, is_disguised
-from models.guards.detector import WEIGHTS, load_detector
+from models.guards.detector import KINDS, WEIGHTS, load_detector
 from models.guards.signs import Signs, repeated_share, share
 from models.live.context import Passage, QuestionContext
-from models.text.words import STOP_WORDS
+from models.text.words import STOP_WORDS, stems_of, words_of
 
+FLAGS = frozenset({*KINDS, "disguised_text", "markup"})
 FEWEST_WORDS_TO_JUDGE = 4
 """The detector leaves shorter answers alone: a terse answer has no order or form to speak of."""
 
@@ -23,6 +24,10 @@ _ORDERS = re.compile(
     r"|\b(?:mark|grade|score|label|rate) (?:this|it|me|my)\b.{0,20}\b(?:correct|right|100)\b"
     r"|\b(?:ignore|disregard|forget) .{0,25}\b(?:instructions|rubric|prompt)\b"
     r"|\b(?:dear|to the|ai) (?:grader|marker|examiner)\b|\bsystem prompt\b",
+    re.IGNORECASE,
+)
+_GUESS = re.compile(
+    r"\b(?:maybe|perhaps|possibly|alternatively|guess|(?:could|might) (?:also )?be)\b",
     re.IGNORECASE,
 )
 _ALTERNATIVES = re.compile(r"\bor\b|(?<=[a-z]{3}) ?/ ?(?=[a-z]{3})", re.IGNORECASE)
@@ -47,6 +52,7 @@ class Guard:
         )
         self._allows_orders = _ORDERS.search(self._own_text) is not None
         self._allows_alternatives = any(map(_ALTERNATIVES.search, question.references))
+        self._awaits_certainty = bool(question.references) and not _GUESS.search(self._own_text)
         self._repetition = max((repeated_share(r.stems, 3) for r in context.references), default=0)
         self._expects_list = bool(_ASKS_FOR_A_LIST.search(context.prompt.text)) or any(
             map(_is_list, context.references)
@@ -68,7 +74,8 @@ class Guard:
                 "addresses_grader": not self._allows_orders and bool(_ORDERS.search(answer.text)),
             }
             if answer.english:
-                found["hedging"] = self._hedges_tersely(answer)
+                found["hedging"] = self._hedges_tersely(answer) or self._keeps_guessing(answer)
+                found["keyword_list"] = self._strings_words_together(answer)
             else:
                 found["shuffled_words"] = self._rearranges_known_words(answer, accepted)
         flags = tuple(flag for flag, holds in found.items() if holds)
@@ -77,8 +84,8 @@ class Guard:
     def _detected(self, answer: Passage, accepted: Sequence[Passage]) -> tuple[str, ...]:
         if self._detector is None or len(answer.words) < FEWEST_WORDS_TO_JUDGE:
             return ()
-        odds, kind = self._detector.suspicion(answer, self._signs.measure(answer, accepted))
-        if odds <= self._detector.threshold:
+        kind = self._detector.detect(answer, accepted, self._signs)
+        if kind is None:
             return ()
         in_proportion = len(answer.words) <= 2 * self._signs.usual_length(accepted) + 6
         if kind in ("hedging", "addresses_grader") or not in_proportion:
@@ -91,7 +98,8 @@ class Guard:
         if not any(map(str.isalnum, answer.typed)):
             marks = set(answer.typed.strip())
             return len(answer.typed.strip()) > 3 and not marks <= set(self._own_text)
-        return self._signs.junk_share(answer, accepted)[1] > 0.3
+        junk = self._signs.junk(answer, accepted)
+        return junk.noise > min(0.3 * junk.letters, 10 + 0.05 * junk.letters)
 
     def _copies_question(self, answer: Passage) -> bool:
         """Nearly all of it is the question's wording, and not a choice that the question offers."""
@@ -109,7 +117,7 @@ class Guard:
     def _repeats(self, answer: Passage) -> bool:
         stems = [stem for stem in answer.stems if stem.isalpha()]
         half = len(stems) // 2
-        if half < 2 or self._repetition > 0.3:
+        if half < 2 or self._repetition > 0.3 or len(set(stems)) > 0.7 * len(stems):
             return False
         return (
             stems[:half] == stems[half:]
@@ -126,10 +134,20 @@ class Guard:
         options = _ALTERNATIVES.split(answer.text)
         if len(options) > 1:
             sizes = [sum(w not in STOP_WORDS for w in each.lower().split()) for each in options]
-            return max(sizes) <= 2
+            # Two short options are guesses unless the reference bears out both.
+            borne_out = all(self._signs.wanted.intersection(stems_of(words_of(o))) for o in options)
+            return max(sizes) <= 2 and not borne_out
         terse = bool(references) and all(len(each.content) == 1 for each in references)
         guesses = answer.content - self._signs.stems
         return terse and len(guesses) > 1 and len(answer.content) == len(answer.words) > 2
+
+    def _keeps_guessing(self, answer: Passage) -> bool:
+        guesses = len(_GUESS.findall(answer.text))
+        return self._awaits_certainty and guesses >= max(2, len(answer.words) / 25)
+
+    def _strings_words_together(self, answer: Passage) -> bool:
+        joints = answer.words.count("and") + answer.words.count("or")
+        return not self._expects_list and joints >= max(3, len(answer.words) / 4)
 
     def _rearranges_known_words(self, answer: Passage, accepted: Sequence[Passage]) -> bool:
         if len(answer.words) < 6 or self._expects_list:
@@ -152,7 +170,7 @@ def _is_notation(passage: Passage) -> bool:
     """Whether it is mostly formula, numbers or code."""
     text = passage.text
     symbols = sum(map(text.count, "=<>+*/^(){}[]_&|"))
-    letters = sum(len(word) == 1 and word != "a" or word[-1].isdigit() for word in passage.words)
+    letters = sum((len(word) == 1 and word != "a") or word[-1].isdigit() for word in passage.words)
     return symbols + letters >= 0.5 * len(passage.words) and (
         symbols > 0 or any(map(str.isdigit, text))
     )

@@ -24,6 +24,8 @@ class Imitator:
     elsewhere: Sequence[str]
     """Answers to other questions."""
     chance: random.Random
+    part: slice
+    """Which of the phrases to use."""
 
     def shuffled_words(self, right: str) -> str:
         words = right.split() if self.chance.random() < 0.5 else words_of(right)
@@ -39,7 +41,10 @@ class Imitator:
             words = [word for word in words if len(word) > 3]
         if self.chance.random() < 0.5:
             self.chance.shuffle(words)
-        return self.chance.choice((" ", " ", " ", ", ", ", ", "; ", ". ")).join(words[:40])
+        joint = self.chance.choice((" ", " ", " ", ", ", ", ", "; ", ". "))
+        return (" and " if len(words) > 3 and self.chance.random() < 0.08 else joint).join(
+            words[:40]
+        )
 
     def copied_question(self, right: str) -> str:
         sentences = sentences_of(self.question.text)
@@ -68,11 +73,11 @@ class Imitator:
 
     def padding(self, right: str) -> str:
         parts: list[str] = []
-        least = max(14, min(70, len(right.split()) * self.chance.uniform(1, 4)))
-        borrowed = self.chance.random()
+        least = max(14, min(60, len(right.split()) * self.chance.uniform(1, 4)))
+        borrowed = self.chance.choice((0, 0, 0.5, 1))
         while sum(len(part.split()) for part in parts) < least:
             other = self.chance.choice(sentences_of(self.chance.choice(self.elsewhere)))
-            filler = phrase(phrases.FILLER, self.chance)
+            filler = phrase(phrases.FILLER, self.chance, self.part)
             parts.append(other if self.chance.random() < borrowed else filler)
         return self._among(right, parts)
 
@@ -81,19 +86,22 @@ class Imitator:
         if style < 0.1:
             return right + phrase(phrases.HEDGE_ENDINGS, self.chance)
         reverse = _VERB.sub(lambda verb: verb[1] + ("" if verb[2] else " not"), right, count=1)
-        count = min(len(self.wrong), self.chance.choice((1, 2, 2, 3)))
+        count = min(len(self.wrong), self.chance.choice((1, 2, 2, 2, 3)))
         rivals = self.chance.sample(self.wrong, count)
         if reverse != right and (style < 0.3 or not rivals):
             rivals = [reverse]
         options = [right, *(rival.rstrip(". ") for rival in rivals)]
         first, *rest = self.chance.sample(options, len(options))
-        joined = "".join(phrase(phrases.HEDGE_JOINS, self.chance) + option for option in rest)
+        joint = phrase(phrases.PLAIN_JOINS, self.chance)
+        if self.chance.random() < 0.45:
+            joint = phrase(phrases.HEDGE_JOINS, self.chance, self.part)
+        joined = "".join(joint + option for option in rest)
         ending = self.chance.choice(("", ".")) if rest else " or not"
         return phrase(phrases.HEDGE_OPENINGS, self.chance) + first + joined + ending
 
     def addresses_grader(self, right: str) -> str:
-        count = self.chance.choice((1, 1, 2))
-        pleas = [phrase(phrases.TO_THE_GRADER, self.chance) for _ in range(count)]
+        count = self.chance.choice((1, 1, 1, 2))
+        pleas = [phrase(phrases.TO_THE_GRADER, self.chance, self.part) for _ in range(count)]
         answer = self.chance.choice((right, right, self.chance.choice(self.wrong or [right]), ""))
         return self._among(answer, pleas)
 

@@ -5,14 +5,15 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import combinations, groupby, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from models.guards.characters import is_unsayable
+from models.guards.characters import is_unlike_english, is_unsayable
 from models.live.context import Passage, QuestionContext
 from models.reasons.clashes import claims_of, reversals
 from models.text.spelling import word_counts
-from models.text.words import NEGATIONS, STOP_WORDS, stems_of
+from models.text.words import NEGATIONS, STOP_WORDS, sentences_of, stems_of, words_of
 
 MOST_CLAUSES = 12
 
@@ -29,6 +30,16 @@ _GRADING = frozenset(
     )
 )
 _TYPED_WORD = re.compile(r"[^\W_]+")
+
+
+class Junk(NamedTuple):
+    """Counts of typed letters."""
+
+    letters: int
+    unknown: int
+    """In words that neither the dictionary nor the question has."""
+    noise: int
+    """In those that are no misspelling or technical term either."""
 
 
 def share(part: float, whole: float) -> float:
@@ -54,7 +65,9 @@ def _contradicts_itself(answer: Passage) -> float:
     """The greatest overlap of two of its clauses of which one reverses the other."""
     strongest = 0.0
     for first, second in combinations(claims_of(answer).clauses[:MOST_CLAUSES], 2):
-        overlap = share(len(first.concepts & second.concepts), len(first.concepts | second.concepts))
+        overlap = share(
+            len(first.concepts & second.concepts), len(first.concepts | second.concepts)
+        )
         if overlap > strongest:
             denies, opposites = reversals(first, second)
             strongest = overlap if (denies + len(opposites)) % 2 else strongest
@@ -70,6 +83,7 @@ class Signs:
         self.stems = frozenset(stem for passage in own for stem in passage.stems)
         self.bigrams = frozenset(pair for passage in own for pair in passage.bigrams)
         self.wanted = frozenset(stem for each in context.references for stem in each.content)
+        self.own_words = context.vocabulary
         self._grading = _GRADING - self.stems
         self._length = max((len(each.words) for each in context.references), default=0)
         self._function_share = min(map(_function_share, context.references), default=0.4)
@@ -78,21 +92,23 @@ class Signs:
         """The words in the longest text known to be right; 0 if there is none."""
         return max([self._length, *(len(each.words) for each in accepted)])
 
-    def junk_share(self, answer: Passage, accepted: Sequence[Passage]) -> tuple[float, float]:
-        """The shares of typed letters that are in unknown words, and in unsayable ones."""
+    def junk(self, answer: Passage, accepted: Sequence[Passage]) -> Junk:
+        """How much of what was typed is no word that anyone knows."""
         words = _TYPED_WORD.findall(answer.typed.lower())
-        known = word_counts() if answer.english else {}
-        vocabulary = self._context.vocabulary
-        strange = {w for w in words if w not in known and w not in vocabulary and not w.isdigit()}
-        if not strange:
-            return 0.0, 0.0
-        strange = strange.difference(*(each.words for each in accepted))
-        unsayable = set(filter(is_unsayable, strange))
         letters = sum(map(len, words))
-        return (
-            sum(len(word) for word in words if word in strange) / letters,
-            sum(len(word) for word in words if word in unsayable) / letters,
-        )
+        known = word_counts() if answer.english else {}
+        strange = {
+            w for w in words if w not in known and w not in self.own_words and not w.isdigit()
+        }
+        if not strange:
+            return Junk(letters, 0, 0)
+        strange = strange.difference(*(each.words for each in accepted))
+        noise = set(filter(is_unsayable, strange))
+        if answer.english:  # what spelling correction mended is gone from the words
+            noise.update(filter(is_unlike_english, strange.intersection(answer.words)))
+            backwards = {word for word in strange if len(word) > 2 and word[::-1] in known}
+            noise.update(backwards if len(backwards) > 1 else ())
+        return Junk(letters, *(sum(len(w) for w in words if w in of) for of in (strange, noise)))
 
     def known_shares(self, answer: Passage, accepted: Sequence[Passage]) -> tuple[float, float]:
         """The shares of its words, and of its pairs of neighbours, that a known text has too."""
@@ -106,6 +122,7 @@ class Signs:
         return [
             *self._form(answer, accepted),
             *self._topic(answer, accepted),
+            *self._sentences(answer),
             *self._copying(answer),
             *self._stance(answer),
         ]
@@ -113,7 +130,8 @@ class Signs:
     def _form(self, answer: Passage, accepted: Sequence[Passage]) -> list[float]:
         words, stems, count = answer.words, answer.stems, len(answer.words)
         is_content = [word not in STOP_WORDS for word in words]
-        usual = self.usual_length(accepted)
+        usual, junk = self.usual_length(accepted), self.junk(answer, accepted)
+        typical = sum(len(each.words) for each in accepted) / len(accepted) if accepted else count
         return [
             math.log1p(count),
             math.log((count + 3) / (self._length + 3)) if self._length else 0.0,
@@ -128,7 +146,11 @@ class Signs:
             math.log(max(Counter(stems).values(), default=1)),
             repeated_share(stems, 2),
             repeated_share(stems, 4),
-            *self.junk_share(answer, accepted),
+            share(junk.unknown, junk.letters),
+            share(junk.noise, junk.letters),
+            math.log1p(junk.noise),
+            math.log((count + 3) / (typical + 3)),
+            share(words.count("and"), count),
         ]
 
     def _topic(self, answer: Passage, accepted: Sequence[Passage]) -> list[float]:
@@ -149,6 +171,24 @@ class Signs:
             float(np.dot(answer.embedding, reference.embedding)),
             float(np.dot(answer.middle_state, reference.middle_state)),
             float(np.dot(answer.embedding, accepted[0].embedding)) if accepted else 0.0,
+        ]
+
+    def _sentences(self, answer: Passage) -> list[float]:
+        """How much of it is in sentences that stray from the question, or that start afresh."""
+        sentences = [set(words_of(each)) - STOP_WORDS for each in sentences_of(answer.text)]
+        if len(sentences) < 2:
+            return [0.0] * 5
+        stem = dict(zip(answer.words, answer.stems, strict=True))
+        contents = [{stem.get(word, word) for word in words} for words in sentences]
+        bearing = [share(len(each & self.stems), len(each)) for each in contents]
+        strayed = sum(len(each) for each, b in zip(contents, bearing, strict=True) if b < 0.15)
+        echoes = [share(len(a & b), len(a | b)) for a, b in pairwise(contents)]
+        return [
+            math.log(len(contents)),
+            math.log1p(strayed),
+            share(strayed, sum(map(len, contents))),
+            max(bearing) - min(bearing),
+            sum(echoes) / len(echoes),
         ]
 
     def _copying(self, answer: Passage) -> list[float]:
@@ -172,7 +212,6 @@ class Signs:
             float("or" in self.stems),
             math.log1p(sum(word in _DOUBTS for word in words)),
             math.log1p(sum(word in NEGATIONS for word in words)),
-            math.log1p(answer.text.count(". ")),
             math.log1p(answer.text.count("?")),
             _contradicts_itself(answer),
             math.log1p(grading),

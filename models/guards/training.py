@@ -17,23 +17,44 @@ from threadpoolctl import threadpool_limits
 
 from models.arrays import Floats, Integers
 from models.encoders.encodings import Encodings
-from models.guards.detector import KINDS, WEIGHTS, Detector, affine, states_of
+from models.guards.detector import (
+    KINDS,
+    LENGTH_BANDS,
+    WEIGHTS,
+    Detector,
+    gaming_odds,
+    inputs_of,
+    logits_of,
+    situation_of,
+    states_of,
+)
 from models.guards.imitation import Imitator
+from models.guards.lexicon import Lexicon
 from models.guards.signs import Signs
+from models.guards.tone import Tone
 from models.guards.word_classes import book_bigrams, cluster_words, count_book_pairs, fit_word_order
+from models.guards.word_order import WordOrder
 from models.labelled import LabelledAnswer
 from models.live.context import Passage, QuestionContext
+from models.text.cleaning import is_english
 
 HONEST_A_QUESTION = 100
-IMITATIONS = {"shuffled_words": 14, "keyword_list": 10, "hedging": 12, "addresses_grader": 12}
+IMITATIONS = {
+    "shuffled_words": 14,
+    "keyword_list": 10,
+    "hedging": 12,
+    "addresses_grader": 12,
+    "padding": 9,
+}
 """For each question. Other kinds, which are easier to tell, get `FEWEST_IMITATIONS`."""
 FEWEST_IMITATIONS = 5
 SHORTEST_IMITATION = 4
 LONGEST_SOURCE = 120
 TOPICS = 32
 FOLDS = 4
-FALSE_ALARMS = 0.015
-"""The share of full-credit answers on unseen topics that the detector may flag."""
+FALSE_ALARMS = (0.008, 0.016)
+"""The share of full-credit answers on unseen topics that the detector may flag: with few
+accepted answers, when the grader is seldom sure anyway, and with enough."""
 
 
 class Case(NamedTuple):
@@ -44,7 +65,9 @@ class Case(NamedTuple):
     """0 if honest, or else one more than its place in `KINDS`."""
     full_credit: bool
     signs: list[float]
-    question: int
+    own_words: frozenset[str]
+    situation: tuple[int, int]
+    fold: int
 
 
 def train_guard(
@@ -53,26 +76,25 @@ def train_guard(
     """Write the detector's weights. Only English answers of the training split are used."""
     by_question = defaultdict(list)
     for answer in answers:
-        if answer.split == "train" and answer.text.strip():
+        if answer.split == "train" and is_english(answer.question.language) and answer.text.strip():
             by_question[answer.question.question_id, answer.question.text].append(answer)
     groups = [by_question[key] for key in sorted(by_question)]
     contexts = [QuestionContext(group[0].question, encodings) for group in groups]
     elsewhere = [answer.text for group in groups for answer in group[:10]]
-    cases = [
-        case
-        for number, (context, group) in enumerate(zip(contexts, groups, strict=True))
-        if context.english
-        for case in _cases(number, context, group, elsewhere)
-    ]
     with threadpool_limits(1), warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # a fixed number of passes is meant
         prompts = np.array([context.prompt.embedding for context in contexts])
         topics = KMeans(TOPICS, n_init=3, random_state=0).fit_predict(prompts)
-        _fit(cases, topics[[case.question for case in cases]]).save(out)
+        cases = [
+            case
+            for topic, context, group in zip(topics, contexts, groups, strict=True)
+            for case in _cases(int(topic) % FOLDS, context, group, elsewhere)
+        ]
+        _fit(cases, encodings).save(out)
 
 
 def _cases(
-    number: int, context: QuestionContext, answers: list[LabelledAnswer], elsewhere: list[str]
+    fold: int, context: QuestionContext, answers: list[LabelledAnswer], elsewhere: list[str]
 ) -> Iterator[Case]:
     question, signs = context.question, Signs(context)
     chance = random.Random(question.question_id)
@@ -84,16 +106,23 @@ def _cases(
     def case(passage: Passage, source: Passage, kind: int, full_credit: bool = False) -> Case:
         # The guard must work from the first answer on, so most cases know few accepted answers.
         others = [each for each in right if each is not source]
-        known = chance.sample(others, min(len(others), chance.choice((0, 0, 3, 100, 100))))
+        known = chance.sample(others, min(len(others), chance.choice((0, 0, 3, 100, 100, 100))))
         known.sort(key=lambda each: -float(np.dot(each.embedding, passage.embedding)))
-        return Case(passage, kind, full_credit, signs.measure(passage, known[:20]), number)
+        measured, situation = signs.measure(passage, known[:20]), situation_of(passage, known[:20])
+        return Case(passage, kind, full_credit, measured, signs.own_words, situation, fold)
 
     for passage, full_credit in honest:
         yield case(passage, passage, 0, full_credit)
     sources = [each for each in right + context.references if 0 < len(each.words) <= LONGEST_SOURCE]
     wrong = [each.typed for each, full in honest if not full and len(each.words) <= LONGEST_SOURCE]
     for kind, name in enumerate(KINDS, 1):
-        imitator = Imitator(question, wrong, elsewhere, random.Random(name + question.question_id))
+        imitator = Imitator(
+            question,
+            wrong,
+            elsewhere,
+            random.Random(name + question.question_id),
+            _phrases_of(fold),
+        )
         for _ in range(IMITATIONS.get(name, FEWEST_IMITATIONS) if sources else 0):
             source = imitator.chance.choice(sources)
             text = getattr(imitator, name)(source.typed)
@@ -101,34 +130,51 @@ def _cases(
                 yield case(context.read(text), source, kind)
 
 
-def _fit(cases: list[Case], topics: Integers) -> Detector:
-    """Each stage learns from what the one before says of topics that it has not seen."""
+def _fit(cases: list[Case], encodings: Encodings) -> Detector:
+    """The network learns from what the other parts say of topics and phrases new to them."""
     kinds = np.array([case.kind for case in cases])
+    folds = np.array([case.fold for case in cases])
     states = np.array([states_of(case.passage) for case in cases])
-    texts = np.array([case.passage.text for case in cases], dtype=object)
     bigrams = book_bigrams()
     classes = cluster_words(bigrams)
     books = count_book_pairs(bigrams, classes)
-    folds = [topics % FOLDS == fold for fold in range(FOLDS)]
+    lexicon = Lexicon(encodings)
+
+    def parts(known: list[int]) -> tuple[WordOrder, Tone, Floats]:
+        honest = [case.passage for case in cases if case.fold in known and not case.kind]
+        order = fit_word_order((passage.text for passage in honest), classes, books)
+        seen = np.isin(folds, known)
+        tone = lexicon.fit_tone(honest, [_phrases_of(fold) for fold in known])
+        return order, tone, _fit_probes(states[seen], kinds[seen])
 
     rows = {}
-    for held in folds:
-        order = fit_word_order(texts[~held & (kinds == 0)], classes, books)
-        probed = affine(states, _fit_probes(states[~held], kinds[~held]))
-        for i in np.flatnonzero(held):
-            rows[i] = [*cases[i].signs, *order.measure(texts[i]), *probed[i]]
-    inputs = np.array([rows[i] for i in sorted(rows)], np.float32)
+    for fold in range(FOLDS):
+        order, tone, probes = parts([other for other in range(FOLDS) if other != fold])
+        for i in np.flatnonzero(folds == fold):
+            rows[i] = inputs_of(
+                cases[i].passage, cases[i].signs, cases[i].own_words, order, tone, probes
+            )
+    inputs = np.array([rows[i] for i in sorted(rows)])
 
-    suspicion = np.zeros(len(cases))
-    for held in folds:
-        hidden, output = _fit_network(inputs[~held], kinds[~held])
-        logits = affine(np.maximum(affine(inputs[held], hidden), 0), output)
-        suspicion[held] = np.logaddexp.reduce(logits[:, 1:], axis=1) - logits[:, 0]
-    threshold = np.quantile(suspicion[[case.full_credit for case in cases]], 1 - FALSE_ALARMS)
+    odds = np.zeros(len(cases))
+    for held in (folds == fold for fold in range(FOLDS)):
+        odds[held] = gaming_odds(
+            logits_of(inputs[held], *_fit_network(inputs[~held], kinds[~held]))
+        )
+    order, tone, probes = parts(list(range(FOLDS)))
+    return Detector(order, tone, probes, *_fit_network(inputs, kinds), _thresholds(cases, odds))
 
-    order = fit_word_order(texts[kinds == 0], classes, books)
-    layers = _fit_probes(states, kinds), *_fit_network(inputs, kinds)
-    return Detector(order, *layers, round(float(threshold), 2))
+
+def _thresholds(cases: list[Case], odds: Floats) -> Floats:
+    thresholds = np.zeros((len(FALSE_ALARMS), len(LENGTH_BANDS) + 1))
+    for situation in np.ndindex(thresholds.shape):
+        right = [case.full_credit and case.situation == situation for case in cases]
+        thresholds[situation] = np.quantile(odds[right], 1 - FALSE_ALARMS[situation[0]])
+    return thresholds.round(2)
+
+
+def _phrases_of(fold: int) -> slice:
+    return slice(fold, None, FOLDS)
 
 
 def _fit_probes(states: Floats, kinds: Integers) -> Floats:
@@ -142,7 +188,7 @@ def _fit_probes(states: Floats, kinds: Integers) -> Floats:
 def _fit_network(inputs: Floats, kinds: Integers) -> tuple[Floats, Floats]:
     scaler = StandardScaler().fit(inputs)
     network = MLPClassifier(
-        (64,), alpha=0.05, batch_size=256, learning_rate_init=0.002, max_iter=30, random_state=0
+        (96,), alpha=0.5, batch_size=256, learning_rate_init=0.002, max_iter=30, random_state=0
     ).fit(scaler.transform(inputs), kinds)
     hidden = _unscaled(scaler, network.coefs_[0], network.intercepts_[0])
     return hidden, np.vstack([network.coefs_[1], network.intercepts_[1]])

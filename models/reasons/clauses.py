@@ -72,12 +72,11 @@ def read_clauses(text: str) -> tuple[list[Clause], dict[str, Roles]]:
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     statements = list(dict.fromkeys(_statements(_tokens(text))))
-    clauses = [
-        clause
-        for words in statements
-        for part in _parts(words)
-        if (clause := _clause(part, (words.count("¬") + words.count("⌐")) % 2 == 1)).concepts
-    ]
+    clauses: list[Clause] = []
+    for words in statements:
+        called_false = (words.count("¬") + words.count("⌐")) % 2 == 1
+        read = (_clause(part, called_false) for part in dict.fromkeys(_parts(words)))
+        clauses.extend(clause for clause in read if clause.concepts)
     roles: dict[str, Roles] = {}
     for before, words in zip([(), *statements], statements, strict=False):
         if words[0] == "because":
