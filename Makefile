@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Set TORCH=cpu to take PyTorch's CPU build: PyPI's Linux build carries 3 GB of CUDA libraries.
 TORCH ?=
 
-.PHONY: install demo test lint lock
+.PHONY: install demo test lint lock weights accuracy bench
 
 install: .venv/installed
 
@@ -11,7 +11,7 @@ install: .venv/installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv pip install --python $(BIN)/python $(if $(TORCH),--torch-backend $(TORCH)) \
-		--constraints requirements.lock --editable '.[dev]'
+		--compile-bytecode --constraints requirements.lock --editable '.[dev]'
 	touch $@
 
 demo: install
@@ -25,6 +25,18 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# DATA is a folder of the public corpora; docs/accuracy.md gives its layout.
+weights: install
+	$(BIN)/gradestream train $(DATA)/semeval $(DATA)/saf-en $(DATA)/mind-ca \
+		--profile accurate --guard --out models/live/trained
+
+accuracy: install
+	$(BIN)/python -m benchmarks.accuracy $(DATA)
+
+bench: install
+	$(BIN)/python -m benchmarks.speed $(DATA)
+	$(BIN)/python -m benchmarks.scale $(DATA)
 
 include $(wildcard */*.mk)
 

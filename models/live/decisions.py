@@ -12,7 +12,7 @@ from models.live.evidence import Evidence, Grades
 
 VERDICT_SHARES = np.array([0.41, 0.25, 0.175, 0.14, 0.025])
 """How often each verdict occurs in the SemEval training sets."""
-RARE_GRADE_BOOST = 0.35
+RARE_GRADE_BOOST = 0.5
 """Chances are divided by the grade's share to this power, or rare grades are seldom given."""
 STRETCH = 0.5
 """How much of the spread that regression takes from scores is put back, as a power."""

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from gradestream.events import Question
 from gradestream.rubrics import Rubric
-from models.encoders.catalogue import ENGLISH
 from models.encoders.encodings import Encodings
 from models.grading import Example, Profile, QuestionModel
+from models.guards import detector
+from models.guards.guard import Guard
 from models.live.context import QuestionContext
 from models.live.question import LiveQuestionModel
 from models.live.stages import PROFILE_STAGES, WORDS
@@ -32,20 +33,19 @@ class LiveGrader:
     ) -> None:
         self._encodings, self._keep_answers = encodings, keep_answers
         self._stages = PROFILE_STAGES[profile]
+        own_detector = (weights or SHIPPED) / detector.WEIGHTS.name
+        self._detector = own_detector if own_detector.exists() else detector.WEIGHTS
         self._weights = {
             stage: Weights.load(weights or SHIPPED, stage) for stage in {WORDS, *self._stages}
         }
-
-    def warm_up(self) -> None:
-        """Fetch and load the profile's English networks now, and not while a student waits."""
-        for network in (ENGLISH, *self._stages[-1].networks):
-            self._encodings.encoder(network)
 
     def open(self, question: Question) -> QuestionModel:
         context = QuestionContext(question, self._encodings)
         stages = self._stages if context.suits_entailment else (WORDS,)
         weighted = [(stage, self._weights[stage]) for stage in stages]
-        return LiveQuestionModel(context, weighted, self._keep_answers)
+        return LiveQuestionModel(
+            context, weighted, Guard(context, self._detector), self._keep_answers
+        )
 
     def build_rubric(self, question: Question, examples: Sequence[Example], version: int) -> Rubric:
         return build_rubric(question, examples, version, self._encodings)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models.arrays import Floats
+from models.arrays import Booleans, Floats, Integers
 from models.grading import Example
 from models.live.context import Passage, QuestionContext
 from models.live.decisions import Opinion, decide, decide_finely
@@ -20,6 +20,8 @@ _ROWS_AT_ONCE = 250
 
 Described = tuple[Passage, Floats]
 """An answer and its word features."""
+Neighbours = list[tuple[Example, float]]
+"""Examples with their nearness to an answer, nearest first."""
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,20 @@ class Judgement:
 
     opinion: Opinion
     verdicts: Floats
+    examples: list[Example]
+    in_rubric: Booleans
     nearness: Floats
-    """To each of the judge's examples."""
+
+    def nearest(self, most: int, among: Integers | None = None) -> Neighbours:
+        """Ties go to the latest grade, since the learner's order of rows depends on its history."""
+        rows = np.arange(len(self.examples)) if among is None else among
+        if len(rows) > most:
+            nearness = self.nearness[rows]
+            rows = rows[nearness >= np.partition(nearness, -most)[-most]]
+        pairs = zip(
+            map(self.examples.__getitem__, rows.tolist()), self.nearness[rows].tolist(), strict=True
+        )
+        return sorted(pairs, key=lambda p: (-p[1], -p[0].sequence, p[0].answer_id))[:most]
 
 
 class Judge:
@@ -92,7 +106,8 @@ class Judge:
         else:
             rows = self.evidence.rows(verdicts[None], kernel_row, nearness)
             opinion = decide(self._weights.stacker(rows)[0], self.evidence)
-        return Judgement(opinion, verdicts, nearness[0])
+        in_rubric = self.evidence.graded.in_rubric
+        return Judgement(opinion, verdicts, self.examples, in_rubric, nearness[0])
 
     def second_opinions(self) -> Floats:
         """For each example, how far the other examples bear out its grade, from 0 to 1."""

@@ -9,21 +9,20 @@ from models.arrays import Floats, Integers
 
 @dataclass(frozen=True)
 class Kernel:
-    """Weighs the views' similarities: a constant, a linear part and two bells, over unit noise."""
+    """Weighs the views' similarities: a constant, a linear part and a bell, over unit noise."""
 
     parameters: Floats
-    """Four rows (linear, wide bell, narrow bell, heights), all positive, one column a view."""
+    """The constant, the bell's height, each view's linear weight, then each one's sharpness."""
 
-    def parts(self, similarities: Floats) -> tuple[Floats, Floats]:
-        """The linear part, and the two bells along the last axis."""
-        widths = self.parameters[1:3]
-        bells = np.exp(similarities @ widths.T - widths.sum(axis=1))
-        return similarities @ self.parameters[0], bells
+    def bell(self, similarities: Floats) -> Floats:
+        sharpness = self.parameters[-similarities.shape[-1] :]
+        heights: Floats = np.exp(similarities @ sharpness - sharpness.sum())
+        return heights
 
     def __call__(self, similarities: Floats) -> Floats:
-        linear, bells = self.parts(similarities)
-        heights = self.parameters[3]
-        values: Floats = heights[0] + linear + bells @ heights[1:3]
+        constant, height = self.parameters[:2]
+        linear = similarities @ self.parameters[2 : 2 + similarities.shape[-1]]
+        values: Floats = constant + linear + height * self.bell(similarities)
         return values
 
 

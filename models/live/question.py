@@ -4,43 +4,39 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gradestream.results import Explanation, NearExemplar
+from gradestream.results import Explanation
 from gradestream.rubrics import Rubric
-from gradestream.scales import LabelScale
-from models.arrays import Integers
 from models.grading import Example, Prediction
 from models.guards.guard import Guard
 from models.live.context import Passage, QuestionContext
 from models.live.decisions import Opinion, is_settled, opinion_of_matches, opinion_on
 from models.live.evidence import Grades
 from models.live.examples import Examples
+from models.live.explaining import Explainer, conflicts
 from models.live.features import Features
-from models.live.judge import Described, Judge, Judgement
-from models.live.prior import CONTRADICTORY
+from models.live.judge import Described, Judge, Neighbours
 from models.live.stages import Stage
 from models.live.weights import Weights
-from models.reasons.clashes import clashes
-from models.reasons.key_points import KeyPoints
 
-SHOWN_EXEMPLARS = 3
 NEIGHBOURS = 40
-NEAR_IDENTICAL = 0.82
 _DECIMALS = 4
-
-Neighbours = list[tuple[Example, float]]
 
 
 class LiveQuestionModel:
     """See `models.grading.QuestionModel`."""
 
     def __init__(
-        self, context: QuestionContext, stages: Sequence[tuple[Stage, Weights]], keep_answers: bool
+        self,
+        context: QuestionContext,
+        stages: Sequence[tuple[Stage, Weights]],
+        guard: Guard,
+        keep_answers: bool,
     ) -> None:
         self._context, self._keep_answers = context, keep_answers
         self._grades = Grades(context.question.grading_scale, bool(context.references))
         self._judges = [Judge(*each, context, self._grades) for each in stages]
         self._features = Features(context)
-        self._guard, self._key_points = Guard(context), KeyPoints(context)
+        self._guard, self._explainer = guard, Explainer(context, self._grades)
         self._examples = Examples()
         self._described: dict[str, Described] = {}
         self._behind: set[Judge] = set()
@@ -84,11 +80,8 @@ class LiveQuestionModel:
         if not text.strip():
             lowest = self._grades.scale.lowest
             certain = (np.arange(self._grades.count) == lowest).astype(float)
-            points = self._key_points.judge(answer, 0.0, 0.0)
-            empty = Explanation(missing=sum(points, ()))
-            return self._prediction(
-                opinion_on(lowest, certain, 0.0, self._grades), ("empty",), empty
-            )
+            opinion = opinion_on(lowest, certain, 0.0, self._grades)
+            return self._prediction(opinion, ("empty",), self._explainer.explain_empty(answer))
 
         described, matches = (answer, self._features(answer)), self._examples.matching(text)
         clashing = self._clashes_with_reference(answer)
@@ -96,7 +89,7 @@ class LiveQuestionModel:
             judgement = self._up_to_date(judge).judge(described, self._keep_answers)
             if matches or is_settled(judgement.opinion, len(judge.examples), clashing):
                 break
-        neighbours = _nearest(judge, judgement, np.arange(len(judge.examples)), NEIGHBOURS)
+        neighbours = judgement.nearest(NEIGHBOURS)
         if matches:
             opinion = opinion_of_matches(matches, judgement.opinion, self._grades)
             marks = [(each.grade, each.score) for each in matches]
@@ -106,7 +99,7 @@ class LiveQuestionModel:
         else:
             opinion = judgement.opinion
             flags = self._flags(answer, opinion, neighbours, clashing)
-        explanation = self._explain(answer, opinion, judge, judgement, neighbours)
+        explanation = self._explainer.explain(answer, opinion, judgement, neighbours)
         return self._prediction(opinion, flags, explanation, matched=bool(matches))
 
     def _up_to_date(self, judge: Judge) -> Judge:
@@ -126,7 +119,7 @@ class LiveQuestionModel:
 
     def _clashes_with_reference(self, answer: Passage) -> bool:
         context = self._context
-        return bool(context.references) and _clash(answer, context.closest_reference(answer))
+        return bool(context.references) and conflicts(answer, context.closest_reference(answer))
 
     def _flags(
         self, answer: Passage, opinion: Opinion, neighbours: Neighbours, clashing: bool
@@ -136,53 +129,10 @@ class LiveQuestionModel:
         flags = self._guard.flags(answer, accepted[:20])
         # A clash that people have accepted in the nearest answers is a way of putting it.
         if credits[opinion.grade] > 0.5 and (clashing or not self._grades.referenced):
-            against = [_clash(answer, each) for each in accepted[:3]]
+            against = [conflicts(answer, each) for each in accepted[:3]]
             if all(against) and (clashing or against):
                 flags += ("possible_contradiction",)
         return flags
-
-    def _explain(
-        self, answer: Passage, opinion: Opinion, judge: Judge, judgement: Judgement,
-        neighbours: Neighbours,
-    ) -> Explanation:  # fmt: skip
-        scale, credits = self._grades.scale, self._grades.credits
-        rows = np.flatnonzero(judge.evidence.graded.in_rubric)
-        if not len(rows):  # until a rubric is built, every graded answer is an exemplar
-            rows = np.arange(len(judge.examples))
-        exemplars = tuple(
-            NearExemplar(
-                answer_id=example.answer_id,
-                text=example.text,
-                label=scale.names[example.grade] if isinstance(scale, LabelScale) else None,
-                score=example.score,
-                similarity=round(nearness, 3),
-            )
-            for example, nearness in _nearest(judge, judgement, rows, SHOWN_EXEMPLARS)
-        )
-        feedback = (
-            example.feedback
-            for example, nearness in neighbours
-            if example.feedback
-            and nearness >= NEAR_IDENTICAL
-            and scale.agrees(
-                (example.grade, example.score), (opinion.grade, scale.scores[opinion.grade])
-            )
-            and not _clash(answer, self.read(example.text))
-        )
-        correct = float(opinion.chances[credits == 1].sum())
-        if "contradictory" in scale.names:
-            contradictory = float(opinion.chances[scale.names.index("contradictory")])
-        else:
-            verdicts = judgement.verdicts
-            contradictory = float((1 - correct) * verdicts[CONTRADICTORY] / verdicts[1:].sum())
-        covered, missing, contradicted = self._key_points.judge(answer, correct, contradictory)
-        return Explanation(
-            exemplars=exemplars,
-            covered=covered,
-            missing=missing,
-            contradicted=contradicted,
-            feedback=next(feedback, None),
-        )
 
     def _prediction(
         self, opinion: Opinion, flags: tuple[str, ...], explanation: Explanation,
@@ -197,16 +147,3 @@ class LiveQuestionModel:
             "match" if matched else "model",
             explanation,
         )
-
-
-def _clash(answer: Passage, other: Passage) -> bool:
-    return max(clashes(answer, other)) >= 0.5
-
-
-def _nearest(judge: Judge, judgement: Judgement, rows: Integers, most: int) -> Neighbours:
-    """Ties go to the latest grade, since the learner's order of rows depends on its history."""
-    nearness = judgement.nearness[rows]
-    if len(rows) > most:
-        rows = rows[nearness >= np.partition(nearness, -most)[-most]]
-    pairs = [(judge.examples[row], float(judgement.nearness[row])) for row in rows]
-    return sorted(pairs, key=lambda p: (-p[1], -p[0].sequence, p[0].answer_id))[:most]

@@ -12,15 +12,18 @@ from models.live.context import Passage, QuestionContext
 
 @dataclass(frozen=True)
 class Stage:
-    """Words and embeddings, and what these NLI networks make of the answer and its reference."""
+    """Words and embeddings, and what NLI networks make of the answer and its reference."""
 
     name: str
     networks: tuple[Network, ...] = ()
+    """Each reads from the answer to the reference; the first reads the other way too. The last
+    one's hidden states are used as well."""
 
 
 WORDS = Stage("words")
 SMALL = Stage("small", (SMALL_NLI,))
 LARGE = Stage("large", (SMALL_NLI, LARGE_NLI))
+STAGES = (WORDS, SMALL, LARGE)
 
 PROFILE_STAGES: dict[Profile, tuple[Stage, ...]] = {
     "fast": (WORDS,),
@@ -38,21 +41,25 @@ class Observation:
     probe: Floats
     """Network states, which the prior reads through a linear probe."""
     states: Floats
-    """One row a network, by which the learner compares answers."""
+    """Rows by which the learner compares answers, besides their embeddings."""
 
 
 def observe(
     stage: Stage, context: QuestionContext, answer: Passage, features: Floats, keep: bool = True
 ) -> Observation:
     """Run the stage's networks on an answer whose word features are known."""
-    columns, probe, states = [features], [answer.middle_state], []
-    for network in stage.networks:
-        output = context.entailment(network, answer, keep=keep)
-        logits, pooled = output[:3] - output[:3].mean(), output[3:].reshape(4, -1)
-        columns += [logits, softmax(logits)]
-        probe.append(pooled.ravel())
-        states.append(pooled[3])
-    return Observation(np.concatenate(columns), np.concatenate(probe), np.array(states))
+    if not stage.networks:
+        return Observation(features, answer.middle_state, np.zeros(0))
+    # A partial answer follows from the reference, though the reference does not follow from it.
+    outputs = [context.entailment(stage.networks[0], answer, reverse=True, keep=keep)]
+    outputs += [context.entailment(network, answer, keep=keep) for network in stage.networks]
+    logits = np.array([output[:3] - output[:3].mean() for output in outputs])
+    pooled = outputs[-1][3:]
+    return Observation(
+        np.concatenate([features, logits.ravel(), softmax(logits).ravel()]),
+        np.concatenate([answer.middle_state, pooled]),
+        pooled.reshape(4, -1)[3:],
+    )
 
 
 def softmax(logits: Floats) -> Floats:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from functools import cache, lru_cache
 from importlib.resources import files
-from os.path import commonprefix
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -48,4 +47,4 @@ def correct(word: str, vocabulary: frozenset[str]) -> str:
 
 def _may_be_opposites(word: str, other: str) -> bool:
     """Hypotonic is no misspelling of hypertonic, nor endothermic of exothermic."""
-    return len(commonprefix([word, other])) < 4 and word[-5:] == other[-5:]
+    return word[:4] != other[:4] and word[-5:] == other[-5:]

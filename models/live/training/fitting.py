@@ -109,7 +109,9 @@ def _tasks(kernel_name: str, readings: Sequence[Reading]) -> list[Task]:
         errors = grades.from_people(lesson.marks, lesson.scores)
         errors = errors - grades.from_prior(reading.verdicts)
         if kernel_name == "points" and grades.referenced:
-            tasks.append((reading.similarities, errors[:, -1:]))
+            # Half are recast as a lenient teacher's, or the kernel would trust the prior's level.
+            leniency = lesson.seed % 2 * (1 - grades.credit_of(lesson.scores)[:, None]) / 2
+            tasks.append((reading.similarities, errors[:, -1:] + leniency))
         elif kernel_name == grades.kernel_name:
             tasks.append((reading.similarities, errors))
     return tasks

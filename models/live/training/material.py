@@ -23,7 +23,10 @@ FOLDS = 5
 EARLY_SIZES = (0, 1, 2, 4, 8, 16, 40, 120)
 """Grades a question in the episodes that come before cross-validation's."""
 EARLY_TARGETS = 24
+LEAST_ANSWERS = 200
+"""With fewer in all, the stacker would learn them by heart and be overconfident."""
 MOST_ANSWERS = 800
+"""Of one question."""
 LEAST_GRADES_FOR_RUBRIC = 5
 
 

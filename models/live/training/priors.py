@@ -11,7 +11,7 @@ from models.live.stages import Observation
 
 # Standardised inputs are scaled by these before an L2 penalty, so the probe is held back more.
 FEATURE_SCALE = 0.1
-PROBE_SCALE = 0.005
+PROBE_SCALE = 0.008
 
 
 def fit_prior(observations: Sequence[Observation], verdicts: Integers) -> Prior:

@@ -1,0 +1,62 @@
+import pytest
+
+from models.text.cleaning import clean, same_text_key, vocabulary_of
+from models.text.words import stems_of, words_of
+
+
+@pytest.mark.parametrize(
+    ("typed", "standard"),
+    [
+        ("it isnt closed", "it is not closed"),
+        ("they did n't see", "they did not see"),
+        ('it isn"t closed', "it is not closed"),
+        ("it can\N{RIGHT SINGLE QUOTATION MARK}t flow", "it can not flow"),
+        ("idk", "I do not know"),
+        ("cuz the curcuit is open", "because the circuit is open"),
+        ("1,5 volts", "1.5 volts"),
+        ("one and a half volts", "1.5 volts"),
+        ("1,500 volts", "1500 volts"),
+        ("3 x 10⁸ m/s", "3 x 10^8 m/s"),
+    ],
+)
+def test_what_students_type_becomes_standard(typed, standard):
+    assert clean(typed) == standard
+
+
+@pytest.mark.parametrize(
+    "text", ["15 volts", "terminals 1,2 and 3", "(1,2)", "O(n)", "v = i * r", "enqueue it", "NaCl"]
+)
+def test_numbers_formulas_and_terms_stay(text):
+    assert clean(text) == text
+
+
+def test_the_question_supplies_spellings_but_never_opposites():
+    vocabulary = vocabulary_of("The plasmolysed cell is in a hypertonic solution.")
+    assert clean("plasmolised", vocabulary=vocabulary) == "plasmolysed"
+    assert clean("hypotonic", vocabulary=vocabulary) == "hypotonic"
+
+
+def test_other_languages_get_no_english_spelling():
+    assert clean("a parede da célula tem 1,5 mm", "pt-BR") == "a parede da célula tem 1.5 mm"
+    assert stems_of(["células"], "pt-BR") == stems_of(["célula"], "pt")
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ("The  gap.", "the gap", True),
+        ("CO", "Co", False),
+        ("5 mW", "5 MW", False),
+        ("1.5", "15", False),
+        ("-3", "3", False),
+        ("i++", "i--", False),
+    ],
+)
+def test_texts_match_only_where_they_cannot_differ_in_meaning(one, other, same):
+    assert (same_text_key(one) == same_text_key(other)) is same
+
+
+def test_words_keep_signs_decimals_and_scripts():
+    assert words_of("It's -1.5 V > 3-2") == ["it", "s", "-1.5", "v", ">", "3", "2"]
+    assert words_of("水が") == ["水", "が"]
+    assert words_of("पानी है") == ["पानी", "है"]
