@@ -2,7 +2,11 @@
 
 import math
 import re
+from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
+
+MOST_COMPARED = 12
 
 _PREFIXES = {
     ("n", "nano"): 1e-9, ("μ", "micro"): 1e-6, ("m", "milli"): 1e-3, ("c", "centi"): 1e-2,
@@ -83,7 +87,31 @@ class Quantity(NamedTuple):
 
 def read_quantities(text: str) -> list[Quantity]:
     """The distinct quantities of a cleaned text."""
-    found = []
+    return list(dict.fromkeys(quantity for quantity, _ in _found(text)))
+
+
+def measures_of(text: str) -> dict[Quantity, str]:
+    """The first few quantities with a unit in a cleaned text, each as it is written there."""
+    measures = ((quantity, text[span]) for quantity, span in _found(text) if quantity.dimension)
+    return dict(islice(measures, MOST_COMPARED))
+
+
+def restate(text: str, measures: dict[Quantity, str]) -> str:
+    """The text with each amount that it gives in another unit written as the measures have it.
+
+    >>> restate("it reads 1500 mV, not 15 mV", measures_of("The meter reads 1.5 V."))
+    'it reads 1.5 V, not 15 mV'
+    """
+    pieces, end = [], 0
+    for quantity, span in _found(text) if measures else ():
+        same = next(filter(quantity.equals, measures), None) if quantity.dimension else None
+        if same and same.factor != quantity.factor:
+            pieces += [text[end : span.start], measures[same]]
+            end = span.stop
+    return "".join(pieces) + text[end:]
+
+
+def _found(text: str) -> Iterator[tuple[Quantity, slice]]:
     for match in _QUANTITY.finditer(text):
         digits, unit = match["digits"] or "", match["unit"] or ""
         number = float(digits) if digits else _SPELT.get(match["spelt"].lower(), 0.0)
@@ -105,8 +133,8 @@ def read_quantities(text: str) -> list[Quantity]:
         )
         number *= -scale if match["minus"] else scale
         pronoun = not dimension and (match[0].lower() == "one" or before == ["the"])
-        found.append(Quantity(number, rounding, dimension, factor, neighbours, pronoun))
-    return list(dict.fromkeys(found))
+        span = slice(match.start(), max(match.end(), match.end("unit")))
+        yield Quantity(number, rounding, dimension, factor, neighbours, pronoun), span
 
 
 def quantity_clash(given: list[Quantity], wanted: list[Quantity]) -> float:
@@ -126,12 +154,12 @@ def quantity_clash(given: list[Quantity], wanted: list[Quantity]) -> float:
     return strongest
 
 
-def _unmatched(these: list[Quantity], those: list[Quantity], most: int = 12) -> list[Quantity]:
-    """Those of the first `most` of `these` that none of `those` equals."""
+def _unmatched(these: list[Quantity], those: list[Quantity]) -> list[Quantity]:
+    """Those of the first few of `these` that none of `those` equals."""
     exact = {(each.number, each.dimension, each.factor) for each in those}
     return [
         each
-        for each in these[:most]
+        for each in these[:MOST_COMPARED]
         if (each.number, each.dimension, each.factor) not in exact
         and not any(map(each.equals, those))
     ]

@@ -1,0 +1,59 @@
+import random
+import zlib
+
+import numpy as np
+
+from gradestream.events import Question
+from models.guards import lexicon, training, word_classes
+from models.guards.guard import Guard
+from models.labelled import LabelledAnswer
+from models.live.context import QuestionContext
+
+THINGS = "magnet battery river seed shadow pulley crystal candle".split()
+ENDS = [
+    "is warm",
+    "gets a push from the air",
+    "has moved to the side of the box",
+    " and ".join(THINGS * 3),
+]
+
+
+class HashedEncodings:
+    """Stands in for the network, which would take minutes over a training set."""
+
+    def embed(self, text, language="en", **_):
+        rows = np.random.default_rng(zlib.crc32(text.encode())).normal(size=(2, 8))
+        return (rows / np.linalg.norm(rows, axis=1, keepdims=True)).astype(np.float32)
+
+
+def corpus():
+    chance = random.Random(0)
+    for thing in THINGS:
+        reference = f"The {thing} changes because it is warm."
+        text = f"What happens to the {thing} when it is left in the sun?"
+        question = Question(question_id=thing, text=text, references=(reference,))
+        for number in range(16):
+            answer = f"the {thing} {ENDS[(THINGS.index(thing) + (chance.random() < 0.1)) % 4]} so it changes at zorblax {number}"
+            yield LabelledAnswer(
+                question, str(number), answer, "correct" if number % 4 else "partial"
+            )
+
+
+def test_training_repeats_exactly_and_keeps_no_student_text(tmp_path, monkeypatch):
+    monkeypatch.setattr(training, "TOPICS", 4)
+    monkeypatch.setattr(lexicon, "WORDS", 500)
+    monkeypatch.setattr(lexicon, "PHRASES_A_PART", 20)
+    bigrams = word_classes.book_bigrams()[::60]
+    monkeypatch.setattr(training, "book_bigrams", lambda: bigrams)
+    answers, encodings = list(corpus()), HashedEncodings()
+    unseen = LabelledAnswer(answers[0].question, "u", "held out", "correct", split="ua")
+
+    training.train_guard(answers, encodings, tmp_path / "first.npz")
+    training.train_guard([*answers, unseen], encodings, tmp_path / "second.npz")
+
+    with np.load(tmp_path / "first.npz") as first, np.load(tmp_path / "second.npz") as second:
+        assert all(np.array_equal(first[name], second[name]) for name in first)
+        assert not any(b"zorblax" in first[name].tobytes() for name in first)
+    context = QuestionContext(answers[0].question, encodings)
+    guard = Guard(context, tmp_path / "first.npz")
+    assert guard.flags(context.read("warm, sun, changes, magnet, left, happens"), [])
