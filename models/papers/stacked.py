@@ -144,4 +144,5 @@ class Stacked:
 
 
 def _logs(chances: list[Floats]) -> Floats:
-    return np.log(np.hstack(chances) + 0.02)
+    logs: Floats = np.log(np.hstack(chances) + 0.02)
+    return logs

@@ -35,7 +35,7 @@ MAX_EXEMPLARS = 10
 """For each grade."""
 MAX_CLUSTERED = 200
 """Distinct answers of one grade. Any others join the cluster of the nearest of these."""
-MAX_CLUSTERED_IN_ALL = 600
+MAX_CLUSTERED_IN_ALL = 360
 MAX_RUBRIC_BYTES = 200_000
 """A rubric has to fit in one event, however long the answers."""
 

@@ -117,6 +117,7 @@ class Reader:
 
     def word_vector(self, word: str) -> Floats:
         """The encoder's embedding of a dictionary word on its own."""
-        return self.memory.word_vectors.get(
+        vector: Floats = self.memory.word_vectors.get(
             word, lambda: self._encodings.embed(word, keep=False)[0].copy()
         )
+        return vector

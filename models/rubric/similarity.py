@@ -74,7 +74,8 @@ def token_similarity(
 def sentence_similarity(embeddings: Floats) -> Floats:
     """Eq. 2, the cosine moved to [0, 1], for every pair of rows of unit length."""
     rows = embeddings.astype(float)
-    return (1 + rows @ rows.T) / 2
+    similarity: Floats = (1 + rows @ rows.T) / 2
+    return similarity
 
 
 def combined_similarity(sentence: Floats, token: Floats) -> Floats:

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, fields
 from typing import Literal
 
-from gradestream.errors import GradestreamError
-
 MethodName = Literal[
     "live", "rubric-lexical", "rubric-embedding", "stacked", "embedding", "lexical", "majority"
 ]
@@ -28,6 +26,8 @@ class Variant:
     selection: Literal["median", "mean", "none"] | None = None
 
     def __post_init__(self) -> None:
+        from gradestream.errors import GradestreamError
+
         for option, methods in _APPLIES_TO.items():
             if getattr(self, option) and self.method not in methods:
                 raise GradestreamError(

@@ -147,7 +147,7 @@ def _checked(dataset: Dataset, ways: int | None) -> Dataset:
         scale, key = given.question.grading_scale, key_of(given)
         try:
             scale.place(given.label, given.score)
-            marks = dataset.two_graders.get(key, ())
+            marks: tuple[Mark, ...] = dataset.two_graders.get(key, ())
             if kind_of(given) == "points" and not marks:
                 marks = tuple(scale.place(None, score) for score in given.grader_scores[:2])
         except GradestreamError as error:

@@ -44,7 +44,8 @@ class Agreement:
     ) -> None:
         self._scales = scales = [question.grading_scale for question in questions]
         self.on_labels = isinstance(scales[0], LabelScale)
-        self.in_shares = len({(min(each.scores), each.max_score) for each in scales}) > 1
+        ranges = {(min(each.scores), each.max_score) for each in scales}
+        self.in_shares = not self.on_labels and len(ranges) > 1
         """Points out of different totals are pooled as shares of the full marks."""
         self.questions = np.unique([each.question_id for each in questions], return_inverse=True)[1]
         self.agreed = np.array(

@@ -77,7 +77,7 @@ def _score(trial: Trial, resamples: int, seed: int) -> tuple[SetScores, dict[str
     agreement = performance.agreement
     draws = bootstrap(performance, agreement.units(trial.unit), resamples, seed)
     notes = [f"Macro-F1 leaves out {x}." for x in dataset.outside_macro_f1 if x in agreement.names]
-    if agreement.in_shares and not agreement.on_labels:
+    if agreement.in_shares:
         notes.append("The questions' totals differ, so scores are shares of the full marks.")
     questions = int(agreement.questions.max()) + 1
     if trial.unit == "question" and questions < FEWEST_QUESTIONS:
