@@ -33,7 +33,8 @@ def corpus():
         text = f"What happens to the {thing} when it is left in the sun?"
         question = Question(question_id=thing, text=text, references=(reference,))
         for number in range(16):
-            answer = f"the {thing} {ENDS[(THINGS.index(thing) + (chance.random() < 0.1)) % 4]} so it changes at zorblax {number}"
+            end = ENDS[(THINGS.index(thing) + (chance.random() < 0.1)) % len(ENDS)]
+            answer = f"the {thing} {end} so it changes at zorblax {number}"
             yield LabelledAnswer(
                 question, str(number), answer, "correct" if number % 4 else "partial"
             )
