@@ -17,6 +17,7 @@ RARE_GRADE_BOOST = 0.5
 STRETCH = 0.5
 """How much of the spread that regression takes from scores is put back, as a power."""
 
+_WELL_TAUGHT = 20
 _MODEL_VOTES = 0.1
 _UNTAUGHT_VARIANCE = 0.1
 _UNTAUGHT_WEIGHT = 4
@@ -96,6 +97,12 @@ def opinion_of_matches(matches: Sequence[Example], model: Opinion, grades: Grade
     return opinion_on(grade, chances, credit, grades)
 
 
-def is_settled(opinion: Opinion, examples: int, clashing: bool) -> bool:
+def is_settled(opinion: Opinion, grades: Grades, examples: int, clashing: bool) -> bool:
     """Whether a deeper reading is too unlikely to change the grade to be worth its cost."""
-    return not clashing and opinion.confidence >= (0.9 if examples < 20 else 0.7)
+    well_taught = examples >= _WELL_TAUGHT
+    if clashing and (opinion.credit > 0.5 or not well_taught):
+        return False
+    if grades.fine:
+        return opinion.confidence >= (0.5 if well_taught else 0.8)
+    second, first = np.sort(opinion.chances)[-2:]
+    return bool(first - second >= (0.12 if well_taught else 0.7))

@@ -41,11 +41,8 @@ class LiveGrader:
 
     def open(self, question: Question) -> QuestionModel:
         context = QuestionContext(question, self._encodings)
-        stages = self._stages if context.suits_entailment else (WORDS,)
-        weighted = [(stage, self._weights[stage]) for stage in stages]
-        return LiveQuestionModel(
-            context, weighted, Guard(context, self._detector), self._keep_answers
-        )
+        guard = Guard(context, self._detector)
+        return LiveQuestionModel(context, self._stages, self._weights, guard, self._keep_answers)
 
     def build_rubric(self, question: Question, examples: Sequence[Example], version: int) -> Rubric:
         return build_rubric(question, examples, version, self._encodings)

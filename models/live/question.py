@@ -15,7 +15,7 @@ from models.live.examples import Examples
 from models.live.explaining import Explainer, conflicts
 from models.live.features import Features
 from models.live.judge import Described, Judge, Neighbours
-from models.live.stages import Stage
+from models.live.stages import WORDS, Stage
 from models.live.weights import Weights
 
 NEIGHBOURS = 40
@@ -28,18 +28,23 @@ class LiveQuestionModel:
     def __init__(
         self,
         context: QuestionContext,
-        stages: Sequence[tuple[Stage, Weights]],
+        stages: Sequence[Stage],
+        weights: dict[Stage, Weights],
         guard: Guard,
         keep_answers: bool,
     ) -> None:
         self._context, self._keep_answers = context, keep_answers
         self._grades = Grades(context.question.grading_scale, bool(context.references))
-        self._judges = [Judge(*each, context, self._grades) for each in stages]
+        self._stages = stages if context.suits_entailment else ()
+        self._judges = {
+            stage: Judge(stage, weights[stage], context, self._grades)
+            for stage in (WORDS, *self._stages)
+        }
         self._features = Features(context)
         self._guard, self._explainer = guard, Explainer(context, self._grades)
         self._examples = Examples()
         self._described: dict[str, Described] = {}
-        self._behind: set[Judge] = set()
+        self._behind: set[Stage] = set()
 
     def learn(self, example: Example) -> None:
         self._examples.add(example)
@@ -60,7 +65,7 @@ class LiveQuestionModel:
 
     @property
     def size_bytes(self) -> int:
-        held = sum(judge.size_bytes for judge in self._judges)
+        held = sum(judge.size_bytes for judge in self._judges.values())
         examples = self._examples
         mean_length = examples.characters // max(1, len(examples.by_id))
         passages = len(self._described) + len(self._context.references) + 4
@@ -71,7 +76,7 @@ class LiveQuestionModel:
         )
 
     def second_opinions(self) -> dict[str, float]:
-        judge = self._up_to_date(self._judges[0])
+        judge = self._up_to_date(WORDS)
         pairs = zip(judge.examples, judge.second_opinions(), strict=True)
         return {example.answer_id: round(float(chance), _DECIMALS) for example, chance in pairs}
 
@@ -85,9 +90,10 @@ class LiveQuestionModel:
 
         described, matches = (answer, self._features(answer)), self._examples.matching(text)
         clashing = self._clashes_with_reference(answer)
-        for judge in self._judges:
-            judgement = self._up_to_date(judge).judge(described, self._keep_answers)
-            if matches or is_settled(judgement.opinion, len(judge.examples), clashing):
+        taught = len(self._examples.by_id)
+        for stage in [each for each in self._stages if taught <= each.most_examples] or [WORDS]:
+            judgement = self._up_to_date(stage).judge(described, self._keep_answers)
+            if matches or is_settled(judgement.opinion, self._grades, taught, clashing):
                 break
         neighbours = judgement.nearest(NEIGHBOURS)
         if matches:
@@ -102,13 +108,14 @@ class LiveQuestionModel:
         explanation = self._explainer.explain(answer, opinion, judgement, neighbours)
         return self._prediction(opinion, flags, explanation, matched=bool(matches))
 
-    def _up_to_date(self, judge: Judge) -> Judge:
-        if judge in self._behind:
+    def _up_to_date(self, stage: Stage) -> Judge:
+        judge = self._judges[stage]
+        if stage in self._behind:
             learned = self._examples.learned()
             texts = {example.text for example in learned.values()}
             self._described = {t: d for t, d in self._described.items() if t in texts}
             judge.study(learned, self._examples.exemplar_ids, self._describe)
-            self._behind.remove(judge)
+            self._behind.remove(stage)
         return judge
 
     def _describe(self, text: str) -> Described:

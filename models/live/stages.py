@@ -1,5 +1,6 @@
 """The three depths at which an answer can be read, and the profiles that choose among them."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,11 +19,13 @@ class Stage:
     networks: tuple[Network, ...] = ()
     """Each reads from the answer to the reference; the first reads the other way too. The last
     one's hidden states are used as well."""
+    most_examples: float = math.inf
+    """NLI must read every example, at a cost that a question with more grades does not repay."""
 
 
 WORDS = Stage("words")
-SMALL = Stage("small", (SMALL_NLI,))
-LARGE = Stage("large", (SMALL_NLI, LARGE_NLI))
+SMALL = Stage("small", (SMALL_NLI,), most_examples=200)
+LARGE = Stage("large", (SMALL_NLI, LARGE_NLI), most_examples=400)
 STAGES = (WORDS, SMALL, LARGE)
 
 PROFILE_STAGES: dict[Profile, tuple[Stage, ...]] = {
@@ -30,7 +33,10 @@ PROFILE_STAGES: dict[Profile, tuple[Stage, ...]] = {
     "balanced": (WORDS, SMALL),
     "accurate": (LARGE,),
 }
-"""An answer goes on to a profile's next stage only while its grade is in doubt."""
+"""An answer goes on to a profile's next stage only while its grade is in doubt.
+
+Where none of its stages suits a question, `WORDS` stands in.
+"""
 
 
 @dataclass(frozen=True)

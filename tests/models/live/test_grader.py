@@ -175,3 +175,15 @@ def test_the_longest_answer_is_graded():
 def test_verdicts_land_on_a_users_labels_by_credit():
     scale = LabelScale(labels={"none": 0, "some": 0.5, "Contradictory": 0, "full": 1})
     assert spread_over(scale).argmax(axis=1).tolist() == [3, 1, 2, 0, 0]
+
+
+@pytest.mark.parametrize("profile", ["balanced", "accurate"])
+def test_a_question_with_very_many_grades_needs_no_entailment(profile, monkeypatch):
+    monkeypatch.delattr(Encodings, "entail")
+    asked = question()
+    many = [
+        replace(example, answer_id=str(number), sequence=number)
+        for number, example in enumerate(lesson(asked) * 41)
+    ]
+    text = "do not let the water evaporate"
+    assert taught(asked, many, profile).predict(text) == taught(asked, many).predict(text)

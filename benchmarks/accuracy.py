@@ -1,0 +1,108 @@
+"""The live grader's figures on the public test splits, through the engine, as Markdown.
+
+python -m benchmarks.accuracy DATA [--profiles fast balanced] [--parts semeval points curve]
+"""
+
+import argparse
+import random
+from dataclasses import replace
+from pathlib import Path
+
+from models.downloads import cache_folder
+from models.live.grader import LiveGrader
+from models.live.training.material import by_question
+from models.papers.method import Item
+from streams.evaluation.choices import Variant
+from streams.evaluation.datasets import read_datasets
+from streams.evaluation.live import Live
+from streams.evaluation.methods import Methods
+from streams.evaluation.scoring import score_trials
+from streams.evaluation.trials import Predicted, Trial, run_trials
+from streams.graders import make_encodings
+from streams.settings import Settings
+
+CURVE = (0, 5, 10, 20, 40)
+POINTS = ("mohler", "saf-en", "mind-ca", "pt-asag")
+OF_POINTS = (
+    "pearson", "rmse", "mean_question_qwk", "spread_ratio", "smd", "calibration_error",
+    "review_share", "unreviewed_agreement",
+)  # fmt: skip
+
+
+def cell(estimate):
+    return f"{estimate.value:.3f} ({estimate.low:.3f} to {estimate.high:.3f})".replace("0.", ".")
+
+
+def row(*cells):
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def figures(title, metrics, names):
+    row(title, *(f"{name} {cell(metrics[name])}" for name in names))
+
+
+def semeval(data, name, method):
+    for ways in (2, 3, 5):
+        trials = run_trials(read_datasets([data / "semeval"], ways), method)
+        scores = score_trials(trials, name)
+        title = f"{name}, {ways}-way"
+        for each in scores.sets:
+            figures(f"{title}, {each.title}", each.metrics, ("accuracy", "macro_f1"))
+        doubt = ("calibration_error", "gradable_alone", "review_share", "unreviewed_agreement")
+        figures(f"{title}, all", scores.overall, ("macro_f1", *doubt))
+        seen = score_trials([trial for trial in trials if trial.split == "ua"], name)
+        figures(f"{title}, unseen answers", seen.overall, doubt)
+
+
+def points(data, name, method, corpora=POINTS):
+    for corpus in corpora:
+        trials = run_trials(read_datasets([data / corpus]), method, "ua")
+        metrics = score_trials(trials, name).sets[0].metrics
+        figures(f"{name}, {corpus}", metrics, [each for each in OF_POINTS if each in metrics])
+
+
+def curve(data, name, method):
+    """Unseen domains. At every size, the same answers are graded: those after the first 40."""
+    [dataset] = read_datasets([data / "semeval/scientsbank"], 3)
+    groups = by_question([answer for answer in dataset.answers if answer.split == "ud"])
+    for group in groups:
+        random.Random(0).shuffle(group)
+    test = [answer for group in groups for answer in group[CURVE[-1] :]]
+    items = [Item(answer.question, answer.answer_id, answer.text) for answer in test]
+    for size in CURVE:
+        train = [replace(answer, split="train") for group in groups for answer in group[:size]]
+        predictions = list(map(Predicted, test, method(train, items)))
+        metrics = (
+            score_trials([Trial(dataset, "ud", "question", predictions)], name).sets[0].metrics
+        )
+        names = (
+            "accuracy",
+            "macro_f1",
+            "calibration_error",
+            "review_share",
+            "unreviewed_agreement",
+        )
+        figures(f"{name}, {size} grades", metrics, names)
+
+
+def main():
+    parts = {"semeval": semeval, "points": points, "curve": curve}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--profiles", nargs="+", default=["fast", "balanced", "accurate"])
+    parser.add_argument("--parts", nargs="+", default=[*parts, "baseline"])
+    options = parser.parse_args()
+    settings = Settings.load()
+    encodings = make_encodings(settings, cache_folder() / "encodings.sqlite")
+    for part in options.parts:
+        if part == "baseline":
+            baseline = Methods(settings).make(Variant("embedding"))
+            points(options.data, "embedding baseline", baseline, ["pt-asag"])
+            continue
+        for profile in options.profiles:
+            grader = LiveGrader(profile, encodings, settings.weights, keep_answers=True)
+            parts[part](options.data, profile, Live(grader, settings))
+
+
+if __name__ == "__main__":
+    main()
