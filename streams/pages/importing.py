@@ -27,7 +27,7 @@ class Report:
 
     name: str
     notes: list[str]
-    questions: int
+    question_ids: list[str]
     answers: int = 0
     grades: int = 0
     unchanged: int = 0
@@ -63,7 +63,7 @@ async def import_table(
     }
     sifted = [_news(each, stored.get(_key(each)), grader_id) for each in book.events()]
     events = [each for each in sifted if each]
-    report = Report(source.name, book.notes, len(book.questions))
+    report = Report(source.name, book.notes, list(book.questions))
     report.unchanged = len(sifted) - len(events)
     for start in range(0, len(events), EVENTS_A_BATCH):
         batch = events[start : start + EVENTS_A_BATCH]

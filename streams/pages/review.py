@@ -14,7 +14,7 @@ from models.text.cleaning import same_text_key
 from streams.engine.queries import GetAnswer, GetQuestion, ListQuestions, NotFoundError, PlanReview
 from streams.engine.views import AnswerView, QuestionSummary
 from streams.pages.rendering import page, redirect
-from streams.pages.sending import event, grader_of, send_corrections, send_grades, verdict_fields
+from streams.pages.sending import event, grader_of, send_grades, verdict_fields
 from streams.pages.trail import Step, Trail
 from streams.service import Service
 
@@ -84,7 +84,7 @@ def add_review_pages(router: APIRouter, service: Service) -> None:
         retractions = [event("grade", answer_id=each.answer_id, **fields) for each in graded]
         # Each retraction regrades its answer while the rest of the group still counts.
         regrades = [Regrade(question_id=trail.q, answer_id=each.answer_id) for each in graded]
-        await send_corrections(service, trail.q, [*retractions, *regrades])
+        await send_grades(service, trail.q, [*retractions, *regrades])
         return _go(trail.moved(last.answer_ids, last.spot_check, done=earlier, note="undone"))
 
 

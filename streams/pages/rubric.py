@@ -10,7 +10,7 @@ from gradestream.scales import Scale
 from streams.engine.queries import GetAnswer, GetQuestion, GetRubric, GetRubricHistory, ListSuspects
 from streams.pages.rendering import page, redirect
 from streams.pages.rubric_changes import Placed, changes_between
-from streams.pages.sending import event, grader_of, send, send_corrections, verdict_fields
+from streams.pages.sending import event, grader_of, send, send_grades, verdict_fields
 from streams.service import Service
 
 WRONG_IDEAS_SHOWN = 5
@@ -66,19 +66,20 @@ def add_rubric_pages(router: APIRouter, service: Service) -> None:
         standing = (await service.ask(GetAnswer(question_id=q, answer_id=answer))).verdicts
         # Sending the same grade again would drop the feedback that came with it.
         if not any(given.items() <= dict(verdict).items() for verdict in standing):
-            await send_corrections(
+            await send_grades(
                 service, q, [event("grade", question_id=q, answer_id=answer, **given)]
             )
         return redirect("/rubric", q=q, note="grade")
 
 
 def _wrong_ideas(rubric: Rubric, scale: Scale) -> list[Placed]:
-    """What several students wrote for less than full credit, the commonest first."""
+    """What several students wrote for less than half credit, the commonest first."""
+    half = (min(scale.scores) + max(scale.scores)) / 2
     wrong = [
         Placed(grade, exemplar)
         for grade in rubric.grades
         for exemplar in grade.exemplars
-        if grade.score < max(scale.scores) and exemplar.cluster_size > 1
+        if grade.score < half and exemplar.cluster_size > 1
     ]
     return sorted(wrong, key=lambda each: -each.exemplar.cluster_size)[:WRONG_IDEAS_SHOWN]
 

@@ -8,7 +8,7 @@ from typing import Any
 from fastapi import Request
 
 from gradestream.errors import InvalidEventError
-from gradestream.operations import Event, Refresh, Regrade
+from gradestream.operations import Event, Refresh
 from gradestream.parsing import parse_event
 from gradestream.scales import LabelScale, Scale
 from streams.service import Service
@@ -51,9 +51,3 @@ async def send(service: Service, events: Sequence[Event]) -> None:
 async def send_grades(service: Service, question_id: str, grades: Sequence[Event]) -> None:
     """Apply grades, and let the waiting answers learn from them."""
     await send(service, [*grades, Refresh(question_id=question_id, limit=REFRESHED_AT_ONCE)])
-
-
-async def send_corrections(service: Service, question_id: str, grades: Sequence[Event]) -> None:
-    """Take back or change grades. Answers that the old ones made the model sure of have left the
-    queue, where a refresh would not reach them, so all are graded again."""
-    await send_grades(service, question_id, [*grades, Regrade(question_id=question_id)])

@@ -21,11 +21,11 @@ def rebuilt(site, graded):
 def versions(site):
     site.add({})
     site.grade("right", text="the path is broken", label="correct")
-    site.grade("old1", text="an old battery", label="partial")
+    site.grade("old1", text="an old battery", label="incorrect")
     first = rebuilt(site, 2)
     grade = {"type": "grade", "question_id": "q"}
     site.send(
-        grade | {"answer_id": "old2", "text": "an old weak battery", "label": "partial"},
+        grade | {"answer_id": "old2", "text": "an old weak battery", "label": "incorrect"},
         *(grade | {"answer_id": k, "text": text, "label": "incorrect"} for k, text in GAPS.items()),
     )
     return first, rebuilt(site, 6)
@@ -36,7 +36,7 @@ def test_the_commonest_wrong_idea_comes_first_and_changes_are_named(site, versio
     assert f"wrong ideas 3 answers {GAPS['gap1']} incorrect 2 answers an old battery" in words
     changes = words.partition(f"Changes since version {versions[0]}")[2]
     assert f"New in incorrect {GAPS['gap1']}" in changes
-    assert "1 → 2 answers in partial" in changes
+    assert "1 → 2 answers in incorrect" in changes
     assert "the path is broken" not in changes
 
 
@@ -65,7 +65,7 @@ def test_an_exemplar_is_excluded_and_put_back(site, versions):
 def test_a_suspect_grade_is_shown_and_can_be_kept_or_changed(site, versions):
     site.grade("slip", text="there is a gap in that wire", label="correct", feedback="Well seen")
     page = site.http.get("/rubric?q=q")
-    assert "there is a gap in that wire correct The model gives that a chance" in words_on(page)
+    assert "there is a gap in that wire correct The model finds that unlikely" in words_on(page)
     form = "/rubric/grade?q=q&amp;answer=slip"
     site.submit(page, form, grade="correct")
     assert site.answer("slip").verdicts[0].feedback == "Well seen"
