@@ -20,6 +20,7 @@ from typing import Any, TypeVar
 import faust
 from aiokafka import ConsumerRecord, TopicPartition
 from aiokafka.errors import IllegalStateError
+from faust.app.base import BootStrategy
 from faust.tables import TableManager
 from faust.transport.drivers import aiokafka as driver
 
@@ -173,7 +174,7 @@ class _Tables(TableManager):
         self.app.on_rebalance_end()
 
 
-class _Boot(faust.App.BootStrategy):
+class _Boot(BootStrategy):
     enable_kafka_producer = False  # Faust's is neither idempotent nor fenced
     enable_web = False
 

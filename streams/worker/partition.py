@@ -113,18 +113,27 @@ class Partition:
         self._wake.set()
 
     async def run(self) -> None:
-        async with asyncio.timeout(_TRANSACTION_SECONDS):
-            producer = await start_producer(
-                self._shared.kafka,
-                transactional_id=f"{self._shared.layout.group}-{self.journal.partition}",
-                transaction_timeout_ms=_TRANSACTION_SECONDS * 1000,
-            )
+        producer = await self._fence()
         try:
             await self._catch_up()
             await self._follow_journal(producer)
         finally:
             self.readable = False
             await discard(producer)
+
+    async def _fence(self) -> AIOKafkaProducer:
+        try:
+            async with asyncio.timeout(_TRANSACTION_SECONDS):
+                return await start_producer(
+                    self._shared.kafka,
+                    transactional_id=f"{self._shared.layout.group}-{self.journal.partition}",
+                    transaction_timeout_ms=_TRANSACTION_SECONDS * 1000,
+                )
+        except TimeoutError:
+            raise TimeoutError(
+                "no transaction coordinator answers. A lone broker needs "
+                "transaction.state.log.replication.factor=1 and transaction.state.log.min.isr=1"
+            ) from None
 
     async def _catch_up(self) -> None:
         start, end = self._replica.next_offset, await self._lease.end_offset(self.changelog)

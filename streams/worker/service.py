@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
 from aiokafka.errors import KafkaError
 
@@ -100,7 +99,7 @@ class WorkerService:
         del self._answering[call.reply_to]
 
 
-async def _read(partition: Partition, query: Query[Any]) -> Any:
+async def _read(partition: Partition, query: Query[Reply]) -> Reply:
     return await partition.read(lambda engine, rows: engine.ask(rows, query))
 
 

@@ -90,7 +90,7 @@ class Worker:
         jobs += [self.service.answer_other_workers(), self._upkeep.run()]
         tasks = [asyncio.create_task(job) for job in jobs]
         for task in tasks:
-            task.add_done_callback(lambda done: done.cancelled() or self.stop(done.exception()))
+            task.add_done_callback(self._stop_if_failed)
         try:
             yield
         finally:
@@ -105,6 +105,10 @@ class Worker:
             await self._sender.close()
         if self._problem:
             raise GradestreamError(self._problem)
+
+    def _stop_if_failed(self, task: asyncio.Task[None]) -> None:
+        if not task.cancelled():
+            self.stop(task.exception())
 
     async def _submit_chores(self, events: Sequence[Event]) -> list[Receipt]:
         return await self._submitter.submit(events, _UPKEEP_PATIENCE_SECONDS)
