@@ -9,7 +9,6 @@ from streams.engine.queries import ListAnswers, ListQuestions
 from streams.engine.views import AnswerView
 from streams.files.options import TableOptions
 from streams.files.sources import Source, TableError
-from streams.files.tables import read_tables
 from streams.service import Service
 
 MAX_UPLOAD_BYTES = 20_000_000
@@ -47,6 +46,8 @@ async def import_table(
     service: Service, source: Source, options: TableOptions, grader_id: str | None
 ) -> Report:
     """Send what is new in a table. A table that cannot be read sends nothing."""
+    from streams.files.tables import read_tables  # slow to import, and most runs never upload
+
     known = {s.question.question_id: s.question for s in await service.ask(ListQuestions())}
     book = await asyncio.to_thread(read_tables, [source], options, known)
     if len(book.entries) > MAX_UPLOAD_ANSWERS:

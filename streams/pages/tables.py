@@ -12,7 +12,6 @@ from streams.engine.queries import GetQuestion, ListQuestions
 from streams.engine.views import AnswerView
 from streams.files.options import TableOptions
 from streams.files.sources import Source
-from streams.files.writers import table_bytes
 from streams.pages.importing import (
     MAX_UPLOAD_ANSWERS,
     MAX_UPLOAD_BYTES,
@@ -91,6 +90,8 @@ def add_table_pages(router: APIRouter, service: Service) -> None:
 
     @router.get("/tables/download")
     async def download(kind: Literal["csv", "xlsx"] = "csv", q: str = "") -> Response:
+        from streams.files.writers import table_bytes  # slow to import
+
         if q:
             summaries = [await service.ask(GetQuestion(question_id=q))]
         else:
