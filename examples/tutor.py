@@ -13,6 +13,7 @@ HINTS = {
     "The cold can cools it": "Would a warm can get wet? What does a cold one do to the air?",
     "It condenses into liquid": "What do we call it when a gas turns into drops?",
 }
+NOT_THEIR_OWN = {"copied_question", "gibberish", "keyword_list", "shuffled_words"}
 QUESTION = Question(
     question_id="tutor-cold-can",
     text="Why does a cold can of lemonade get wet on the outside?",
@@ -24,7 +25,7 @@ QUESTION = Question(
 def next_hint(result: Result, made: set[str]) -> str | None:
     """None once the student has it. `made` gathers the key points of all their turns."""
     reasons = result.explanation
-    if set(result.flags) - {"low_confidence"}:
+    if NOT_THEIR_OWN.intersection(result.flags):
         return "Try to say it in a sentence of your own."
     made |= set(reasons.covered)
     made -= set(reasons.contradicted)

@@ -37,7 +37,7 @@ class HttpTransport:
         self._timeout = timeout
         self._http = httpx.Client(
             base_url=address,
-            headers={"Authorization": f"Bearer {token}".strip().encode()} if token else None,
+            headers={b"Authorization": f"Bearer {token}".strip().encode()} if token else None,
             trust_env=address.host not in ("localhost", "127.0.0.1", "::1"),  # no proxy reaches us
         )
 

@@ -1,5 +1,6 @@
 """The routes that take events."""
 
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
@@ -30,6 +31,7 @@ _TEACHERS_EVENTS = (
     operations.RollBackRubric,
     operations.ExcludeExemplar,
 )
+_Handler = Callable[[Request], Awaitable[Response]]
 _WAITS: dict[int | str, dict[str, Any]] = {
     202: {"model": Receipt, "description": "Stored; it waits for its question or its answer"}
 }
@@ -46,7 +48,9 @@ def write_routes(service: Service, metrics: Metrics) -> APIRouter:
     """Bodies are parsed as a topic's messages are, so both refuse the same events in one voice."""
     router = APIRouter(prefix="/v1", tags=["events"])
 
-    def post(path: str, role: Role, body: Any, reply: type[BaseModel], **more: Any) -> Any:
+    def post(
+        path: str, role: Role, body: Any, reply: type[BaseModel], **more: Any
+    ) -> Callable[[_Handler], _Handler]:
         return router.post(
             path,
             dependencies=[Depends(requires(role))],

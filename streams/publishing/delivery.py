@@ -30,14 +30,12 @@ def deliver(
     for batch in _batches(lines, size):
         events = [line.event for line in batch if line.event]
         if isinstance(service, HttpTransport):
-            receipts = iter(service.submit(events))
+            fates = iter([(each["status"], each["reason"]) for each in service.submit(events)])
         else:
-            receipts = iter([{"status": "sent", "reason": None}] * service.publish(events))
+            fates = iter([("sent", None)] * service.publish(events))
         for line in batch:
-            receipt = (
-                next(receipts) if line.event else {"status": "refused", "reason": line.problem}
-            )
-            yield line.where, receipt["status"], receipt["reason"]
+            status, reason = next(fates) if line.event else ("refused", line.problem)
+            yield line.where, status, reason
 
 
 def _batches(lines: Iterable[Line], size: int) -> Iterator[list[Line]]:

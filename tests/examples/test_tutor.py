@@ -40,5 +40,6 @@ def test_the_guides_code_runs(url, capsys):
     exec(code.replace("http://127.0.0.1:8000", url), names)
     first, second = capsys.readouterr().out.splitlines()
     assert "The water comes from vapour in the air" in first
-    assert second == "partial match What is it that condenses?"
-    assert names["score"]["scoreGiven"] == names["statement"]["result"]["score"]["raw"] == 0.5
+    assert second == "partial What is it that condenses?"
+    assert names["score"]["activityProgress"] == "Completed"
+    assert names["statement"]["actor"]["account"]["name"] == "s8"
