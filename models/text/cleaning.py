@@ -5,7 +5,7 @@ import unicodedata
 
 from text_to_num import alpha2digit
 
-from models.text.spelling import correct
+from models.text.spelling import correct, word_counts
 
 TEXT_SPEAK = {
     "abt": "about", "b4": "before", "bc": "because", "b/c": "because", "bcoz": "because",
@@ -25,6 +25,7 @@ _DETACHED_CLITIC = re.compile(r" (n't|'s|'re|'ll|'ve|'d|'m)\b")
 _DECIMAL_COMMA = re.compile(r"(?<![\d,.(\[])(\d+),(\d{1,2})(?!\d|,\d|[)\]]|,? (?:and|or) \d)")
 _THOUSANDS = re.compile(r"(?<![\d,.])[1-9]\d{0,2}(,\d{3})+(?!\d|,\d)")
 _AND_A_HALF = re.compile(r"\b(\d+|one|two|three) and a half\b", re.IGNORECASE)
+_SHORT_WORDS = frozenset("a an as at be by do he i if in is it my no of on or so to up we".split())
 _SMALL_NUMBERS = {"one": "1", "two": "2", "three": "3"}
 # A word between spaces and punctuation: not a part of `x=r*n`, `a_b` or `f(x)`.
 _PROSE_WORD = re.compile(r"(?<![^\s(\"])([A-Za-z][a-z'/]*|b4)(?=[,.;:!?)\"]*(?:\s|$))")
@@ -44,16 +45,20 @@ def primary_language(language: str) -> str:
 
 
 def same_text_key(text: str) -> str:
-    """Equal for texts that differ only in spacing or a final full stop.
+    """Equal for texts that differ only in spacing, a final full stop or the case of plain words.
 
-    Letter case stays, but for the first letter's: CO is not Co, nor mW MW.
+    The case of symbols stays: CO is not Co, nor Aa aa.
     """
-    plain = (
-        " ".join(unicodedata.normalize("NFC", text).split()).removesuffix(".").rstrip()
-        or text.strip()
-    )
-    first, space, rest = plain.partition(" ")
-    return first.lower() + space + rest if len(first) > 2 and first.istitle() else plain
+    plain = " ".join(unicodedata.normalize("NFC", text).split())
+    plain = plain.removesuffix(".").rstrip() or plain
+
+    def folded(match: re.Match[str]) -> str:
+        typed, word = match[0], match[0].lower()
+        if len(word) <= 2:
+            return word if word in _SHORT_WORDS and len(plain) > 1 else typed
+        return word if typed.istitle() or word in word_counts() else typed
+
+    return plain if plain.islower() else _LETTERS.sub(folded, plain)
 
 
 def vocabulary_of(*texts: str) -> frozenset[str]:

@@ -45,6 +45,10 @@ def test_other_languages_get_no_english_spelling():
     ("one", "other", "same"),
     [
         ("The  gap.", "the gap", True),
+        ("It IS OPEN.", "it is open", True),
+        ("Aa", "aa", False),
+        ("AABB", "aabb", False),
+        ("A", "a", False),
         ("CO", "Co", False),
         ("5 mW", "5 MW", False),
         ("1.5", "15", False),
