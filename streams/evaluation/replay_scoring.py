@@ -74,13 +74,13 @@ class ReplayScoring:
             report.write(_report(scores, trials))
 
 
-def _curve_table(run: Run) -> Table:
+def _curve_table(run: Run, bars: bool = True) -> Table:
     rows = []
     for stage in run.learning_curve:
         bar = ("█" * round(BAR_WIDTH * (stage.agreement.value or 0))).ljust(BAR_WIDTH, "·")
-        rows.append([stage.grades, f"{stage.answers:,}", spelled(stage.agreement), bar])
+        rows.append([stage.grades, f"{stage.answers:,}", spelled(stage.agreement), *[bar] * bars])
     caption = "Agreement with people, by how many grades the question had when the answer came."
-    header = ["Grades", "Answers", "Agreement", ""]
+    header = ["Grades", "Answers", "Agreement", *[""] * bars]
     return Table(f"Learning curve, {run.scores.method}", header, rows, caption)
 
 
@@ -108,7 +108,7 @@ def _report(scores: ReplayScores, trials: list[Trial]) -> bytes:
         for run in scores.runs
     }
     sections = [
-        Section(_curve_table(first), [learning_curve_plot(curves)]),
+        Section(_curve_table(first, bars=False), [learning_curve_plot(curves)]),
         *map(Section, _comparisons(scores)),
         *sections_of(first.scores, trials),
     ]
