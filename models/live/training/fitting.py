@@ -82,7 +82,7 @@ def read_lessons(
         for lesson in progress(lessons, f"Reading answers ({stage.name})")
     }
     # Neighbouring ids share a topic, so runs of them make harder and truer folds.
-    sources = [lesson for lesson in lessons if lesson.has_verdicts]
+    sources = [lesson for lesson in lessons if lesson.has_verdicts and lesson.grades.referenced]
     fold_of = {lesson: index // 8 % FOLDS for index, lesson in enumerate(sources)}
 
     def prior_without(fold: int | None) -> Prior:
@@ -112,6 +112,6 @@ def _tasks(kernel_name: str, readings: Sequence[Reading]) -> list[Task]:
             # Half are recast as a lenient teacher's, or the kernel would trust the prior's level.
             leniency = lesson.seed % 2 * (1 - grades.credit_of(lesson.scores)[:, None]) / 2
             tasks.append((reading.similarities, errors[:, -1:] + leniency))
-        elif kernel_name == grades.kernel_name:
+        elif kernel_name == grades.kernel_name and (grades.referenced or not lesson.has_verdicts):
             tasks.append((reading.similarities, errors))
     return tasks

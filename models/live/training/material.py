@@ -3,7 +3,7 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -61,7 +61,7 @@ class Lesson:
     @property
     def has_verdicts(self) -> bool:
         """Whether its labels are the five that the prior predicts."""
-        return self.grades.referenced and self.grades.scale.names == VERDICTS
+        return self.grades.scale.names == VERDICTS
 
     def _scales(self) -> list[Scale]:
         """The coarse scales that its grades can be put on."""
@@ -118,3 +118,12 @@ def by_question(answers: Sequence[LabelledAnswer]) -> list[list[LabelledAnswer]]
         if answer.text.strip():
             groups[answer.question.question_id, answer.question.text].append(answer)
     return list(groups.values())
+
+
+def without_references(groups: list[list[LabelledAnswer]]) -> list[list[LabelledAnswer]]:
+    """Some 5-way questions again, bare, so that the stacker meets labels with no reference."""
+    bare = []
+    for group in [each for each in groups if each[0].question.grading_scale.names == VERDICTS][::5]:
+        question = group[0].question.model_copy(update={"references": (), "key_points": ()})
+        bare.append([replace(answer, question=question) for answer in group])
+    return bare

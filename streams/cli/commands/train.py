@@ -37,7 +37,7 @@ def train(
     from models.guards.training import train_guard
     from models.live.stages import PROFILE_STAGES, STAGES
     from models.live.training.fitting import train_stage
-    from models.live.training.material import LEAST_ANSWERS, Lesson, by_question
+    from models.live.training.material import LEAST_ANSWERS, Lesson, by_question, without_references
     from models.live.weights import SHIPPED, Weights
     from models.text.cleaning import is_english
     from streams.cli.progress import with_progress
@@ -63,6 +63,7 @@ def train(
         )
     out.mkdir(parents=True, exist_ok=True)
     encodings = make_encodings(settings, cache_folder() / "encodings.sqlite")
+    groups += without_references(groups)
     lessons = [Lesson(group, encodings) for group in with_progress(groups, "Building rubrics")]
     for stage in STAGES[: STAGES.index(PROFILE_STAGES[settings.profile][-1]) + 1]:
         shipped = partial(Weights.load, SHIPPED, stage)
