@@ -64,6 +64,7 @@ def _plan(tools: Tools, rows: QuestionRows, query: queries.PlanReview) -> list[v
     answers = {name: rows.need(AnswerRow, name) for name in dict.fromkeys(names)}
     scale = rows.scale
     grades = {key: grade for keys in (scale.scores, scale.names) for grade, key in enumerate(keys)}
+    # Tied graders are settled among the suspects. A copy of their answer is graded like any other.
     candidates = [
         Candidate(
             name,
@@ -71,10 +72,11 @@ def _plan(tools: Tools, rows: QuestionRows, query: queries.PlanReview) -> list[v
             grades.get(result.label or result.score, scale.lowest),
             result.confidence,
             result.needs_review,
-            result.flags,
+            tuple(flag for flag in result.flags if flag != "graders_disagree"),
         )
         for name, answer in answers.items()
-        if (result := answer.result).needs_review or result.source == "model"
+        if not answer.verdicts
+        and ((result := answer.result).needs_review or result.source == "model")
     ]
     latest_graded = islice(rows.roster("graded").newest_first(), PLANNED_FROM // 10)
     graded = [rows.need(AnswerRow, name).text for name in latest_graded][::-1]

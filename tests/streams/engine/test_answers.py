@@ -1,11 +1,12 @@
 import logging
+from dataclasses import replace
 
 import pytest
 
 from gradestream.parsing import encode_event, parse_event
 from streams.engine import queries
 from tests.support.bench import REFERENCE, Bench, answer, grade, question
-from tests.support.fake_grader import POISON
+from tests.support.fake_grader import POISON, FakeModel
 
 
 def test_an_answer_gets_a_result_with_its_ids_and_metadata():
@@ -150,3 +151,15 @@ def test_trying_an_answer_stores_nothing():
     bench = Bench(question())
     assert bench.ask(queries.TryAnswer, text=REFERENCE).label == "correct"
     assert bench.summary.answers == 0
+
+
+def test_a_copy_of_a_disputed_answer_reaches_the_review_queue(monkeypatch):
+    predict = FakeModel.predict
+    monkeypatch.setattr(
+        FakeModel, "predict", lambda *given: replace(predict(*given), flags=("graders_disagree",))
+    )
+    bench = Bench(question(), grade("tied", "correct", text="x", grader_id="t1"))
+    bench.send(grade("tied", "incorrect", grader_id="t2"))
+    bench.send(answer("copy", "x"))
+    (group,) = bench.ask(queries.PlanReview)
+    assert [each.answer_id for each in group.answers] == ["copy"]
