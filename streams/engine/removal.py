@@ -1,5 +1,6 @@
 """Erasing a student's words on request, and expiring what has grown old."""
 
+import re
 from dataclasses import replace
 from itertools import islice
 
@@ -13,6 +14,9 @@ from streams.engine.journal import Receipt
 from streams.engine.step import Step
 
 EXPIRED_AT_ONCE = 50
+
+# Student 7 is not question 7, answer 7 or a grade of 7.
+_OTHERS_NAMES = re.compile(rb'"(?:question_id|answer_id|grader_id|label|score)"\s*:\s*"[^"]*"')
 
 
 def erase(step: Step, event: Erase) -> None:
@@ -99,5 +103,6 @@ def _student_of(event: Event) -> str | None:
 def _names_student(letter: DeadLetter, student_id: str | None) -> bool:
     """Broken JSON may hold the id where no field could be made out."""
     return student_id is not None and (
-        letter.student_id == student_id or f'"{student_id}"'.encode() in letter.original_bytes
+        letter.student_id == student_id
+        or f'"{student_id}"'.encode() in _OTHERS_NAMES.sub(b"", letter.original_bytes)
     )

@@ -69,6 +69,13 @@ def test_a_late_event_cannot_bring_an_erased_answer_back(bench, late):
     assert b"zebra" not in bench.stored_bytes and "zebra" not in repr(outcome.dead_letters)
 
 
+def test_an_erase_leaves_the_dead_letter_of_a_grade_whose_other_ids_are_spelled_the_same():
+    bench = Bench(question(question_id="7"))
+    bench.send(grade("7", "7", question_id="7", grader_id="7", text="a gap"), from_topic=True)
+    bench.send(Erase(student_id="7"))
+    assert len(bench.ask(queries.ListDeadLetters, question_id="7")) == 1
+
+
 def test_an_erase_that_overtakes_its_answer_still_holds():
     bench = Bench(Erase(question_id="q", answer_id="a"), answer("a", SECRET), question())
     assert b"zebra" not in bench.stored_bytes
