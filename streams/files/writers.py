@@ -2,7 +2,6 @@
 
 import csv
 import io
-import os
 import re
 from collections.abc import Iterable, Sequence
 from datetime import date, time, timedelta
@@ -13,6 +12,7 @@ from typing import Any, Literal
 import xlsxwriter
 
 from streams.files.cells import FORMULA_START, Stored, is_nested
+from streams.files.outputs import check_path, replacing
 from streams.files.sources import TableError
 
 Cell = str | int | float | bool | None
@@ -33,12 +33,7 @@ def check_output(path: Path, inputs: Iterable[Path] = ()) -> Format:
     """The format that an output's name asks for, if it can safely be written."""
     if path.suffix.lower() not in _FORMATS:
         raise TableError(f"{path}: the name must end in one of {', '.join(_FORMATS)}")
-    if path.is_dir():
-        raise TableError(f"{path} is a folder; name a file")
-    if not path.parent.is_dir():
-        raise TableError(f"{path}: there is no folder {path.parent}")
-    if path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
-        raise TableError(f"{path} is also an input; write to another file")
+    check_path(path, inputs)
     return _FORMATS[path.suffix.lower()]
 
 
@@ -47,18 +42,8 @@ def write_table(
 ) -> None:
     """Write the whole table, or leave the path as it was."""
     data = table_bytes(header, rows, check_output(path, inputs))
-    target = path.resolve()
-    partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
-    try:
-        with partial.open("wb") as file:
-            if target.exists():
-                partial.chmod(target.stat().st_mode)
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
+    with replacing(path) as file:
+        file.write(data)
 
 
 def table_bytes(header: Sequence[str], rows: Iterable[Sequence[Cell]], kind: Format) -> bytes:

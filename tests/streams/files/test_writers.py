@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gradestream.errors import GradestreamError
 from streams.files.cells import Stored
 from streams.files.sources import TableError
 from streams.files.writers import table_bytes, write_table
@@ -45,7 +46,7 @@ def test_an_input_is_never_overwritten_even_through_a_link(tmp_path):
     source = tmp_path / "in.csv"
     source.write_text("mine")
     (tmp_path / "link.csv").symlink_to(source)
-    with pytest.raises(TableError, match="is also an input"):
+    with pytest.raises(GradestreamError, match="is also an input"):
         write_table(tmp_path / "link.csv", ["x"], [], inputs=[source])
     assert source.read_text() == "mine"
 
@@ -66,7 +67,7 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypat
     ("name", "message"), [("out.xls", r"one of \.csv, \.tsv, \.xlsx"), ("no/out.csv", "no folder")]
 )
 def test_an_output_that_cannot_be_written_is_named(name, message, tmp_path):
-    with pytest.raises(TableError, match=message):
+    with pytest.raises(GradestreamError, match=message):
         write_table(tmp_path / name, ["x"], [])
 
 
