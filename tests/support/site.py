@@ -2,22 +2,12 @@
 
 import html
 import re
-from contextlib import asynccontextmanager, contextmanager
-
-import httpx
-from anyio.from_thread import start_blocking_portal
+from contextlib import contextmanager
 
 from gradestream.parsing import parse_event
-from streams.embedded.service import EmbeddedService
 from streams.engine.queries import GetAnswer, GetQuestion
-from streams.http.app import create_app
-from streams.http.server import serving
-from streams.http.settings import HttpSettings
-from streams.metrics.instruments import Metrics
-from streams.settings import Settings
-from tests.support.fake_grader import FakeGrader
+from tests.support.served import QUESTION, served
 
-QUESTION = {"text": "Why does the bulb go out?", "references": ["The switch opens the circuit."]}
 GAPS = {
     "gap1": "there is a gap in one wire",
     "gap2": "there is a gap in some wire",
@@ -27,11 +17,11 @@ OTHERS = {"old": "old battery", "sure": "The switch opens the circuit"}
 
 
 class Site:
-    def __init__(self, portal, service, http):
-        self._portal = portal
-        self.service = service
+    def __init__(self, http):
+        self._portal = http.portal
+        self.service = http.service
         self.http = http
-        self.url = str(http.base_url).rstrip("/")
+        self.url = http.url
 
     def send(self, *events):
         receipts = self._portal.call(self.service.submit, [parse_event(each) for each in events])
@@ -42,7 +32,7 @@ class Site:
 
     def add(self, answers, question_id="q", **fields):
         self.send(
-            {"type": "question", "question_id": question_id, **QUESTION, **fields},
+            {**QUESTION, "question_id": question_id, **fields},
             *(
                 {"type": "answer", "question_id": question_id, "answer_id": name, "text": text}
                 for name, text in answers.items()
@@ -75,19 +65,6 @@ def words_on(page):
 
 @contextmanager
 def running_site(folder, **http_settings):
-    settings = HttpSettings(port=0, **http_settings)
-
-    @asynccontextmanager
-    async def running():
-        async with (
-            EmbeddedService(Settings(data=folder), FakeGrader()) as service,
-            serving(create_app(service, Metrics(), settings), settings) as url,
-        ):
-            yield service, url
-
-    with (
-        start_blocking_portal() as portal,
-        portal.wrap_async_context_manager(running()) as (service, url),
-        httpx.Client(base_url=url, follow_redirects=True, timeout=60, trust_env=False) as http,
-    ):
-        yield Site(portal, service, http)
+    with served(folder, **http_settings) as http:
+        http.follow_redirects = True
+        yield Site(http)
