@@ -25,9 +25,11 @@ def lti_score(result: Result, *, user_id: str | None = None) -> dict[str, Any]:
     }
     if result.needs_review:
         return score
-    if result.score < 0 or result.max_score <= 0:
-        raise GradestreamError(f"LTI takes no score of {result.score:g} in {result.max_score:g}")
-    score |= {"scoreGiven": result.score, "scoreMaximum": result.max_score}
+    if result.final_score < 0 or result.max_score <= 0:
+        raise GradestreamError(
+            f"LTI takes no score of {result.final_score:g} in {result.max_score:g}"
+        )
+    score |= {"scoreGiven": result.final_score, "scoreMaximum": result.max_score}
     if result.explanation.feedback:
         score["comment"] = result.explanation.feedback
     return score
@@ -41,10 +43,10 @@ def xapi_statement(result: Result, *, activity_id: str, home_page: str) -> dict[
     """
     outcome: dict[str, Any] = {"completion": True}
     if not result.needs_review:
-        outcome["success"] = result.score == result.max_score
-        outcome["score"] = {"raw": result.score, "max": result.max_score}
-        if abs(result.score) <= result.max_score != 0:
-            outcome["score"]["scaled"] = result.score / result.max_score
+        outcome["success"] = result.final_score == result.max_score
+        outcome["score"] = {"raw": result.final_score, "max": result.max_score}
+        if abs(result.final_score) <= result.max_score != 0:
+            outcome["score"]["scaled"] = result.final_score / result.max_score
     key = json.dumps([activity_id, result.question_id, result.answer_id, result.revision])
     return {
         "id": str(uuid5(NAMESPACE_URL, key)),

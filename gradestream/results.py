@@ -64,3 +64,8 @@ class Result(Message):
     rubric_version: int
     """The rubric it was graded against; 0 before the first."""
     explanation: Explanation = Explanation()
+
+    @property
+    def final_score(self) -> float:
+        """The score for a gradebook: a person's exactly, even between steps, or the model's."""
+        return self.expected_score if self.source == "human" else self.score

@@ -42,7 +42,8 @@ def graded_table(book: Gradebook, results: Sequence[Result]) -> tuple[list[str],
             for column, cell in zip(columns, row.cells, strict=True):
                 cells[place[column]] = cell
     for entry, result in zip(book.entries, results, strict=True):
-        values = (result.label, result.score, round(result.confidence, 3), result.needs_review)
+        confidence = round(result.confidence, 3)
+        values = (result.label, result.final_score, confidence, result.needs_review)
         for column, value in zip(added[id(entry.record.slot)], values, strict=True):
             rows[id(entry.record.row)][place[column]] = value
     return list(names.values()), list(rows.values())

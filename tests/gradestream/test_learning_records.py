@@ -53,6 +53,13 @@ def test_an_xapi_statement():
     assert xapi_statement(changed(revision=2), **PLACES)["id"] != statement["id"]
 
 
+def test_a_persons_score_between_steps_is_not_rounded():
+    by_hand = changed(source="human", score=5, expected_score=4.5)
+    assert lti_score(by_hand)["scoreGiven"] == 4.5
+    outcome = xapi_statement(by_hand, **PLACES)["result"]
+    assert (outcome["success"], outcome["score"]) == (False, {"raw": 4.5, "max": 5, "scaled": 0.9})
+
+
 def test_a_doubtful_grade_is_withheld():
     doubtful = changed(needs_review=True)
     assert lti_score(doubtful)["gradingProgress"] == "PendingManual"

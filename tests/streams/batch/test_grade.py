@@ -54,6 +54,11 @@ def test_with_no_grades_the_reference_is_enough(grade):
     assert [row[1:3] for row in rows[1:]] == [["", "4"], ["", "0"]]
 
 
+def test_a_persons_score_between_steps_is_repeated_exactly(grade):
+    _, rows = grade("answer,score\na gap,3.5\n", flags=["--scale", "4"])
+    assert rows[1][2:4] == ["", "3.5"]
+
+
 def test_a_graded_table_can_be_graded_again_and_the_users_confidence_stays(grade, tmp_path):
     _, first = grade("answer,label,Confidence\n=x,correct,high\n=x,,low\n")
     assert first[0][2:] == ["Confidence", *ADDED[:2], "gradestream_confidence", ADDED[3]]
