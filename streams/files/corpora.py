@@ -39,9 +39,9 @@ def read_semeval(folder: Path, ways: int = 5) -> list[LabelledAnswer]:
 
 def read_scored_folder(folder: Path) -> list[LabelledAnswer]:
     """A folder of `questions.jsonl` (question events) and `answers.csv`."""
-    lines = (folder / "questions.jsonl").read_bytes().splitlines()
+    lines = filter(str.strip, (folder / "questions.jsonl").read_text("utf-8-sig").split("\n"))
     questions = {each.question_id: each for each in map(Question.model_validate_json, lines)}
-    with (folder / "answers.csv").open(encoding="utf-8", newline="") as file:
+    with (folder / "answers.csv").open(encoding="utf-8-sig", newline="") as file:
         return [
             LabelledAnswer(
                 questions[row["question_id"]],
