@@ -24,13 +24,6 @@ class Readable(Protocol):
         """The questions that have rows."""
 
 
-class KeyValues(Readable, Protocol):
-    """Rows that can be changed."""
-
-    def write(self, changes: Sequence[Change]) -> None:
-        """Make all the changes, or none."""
-
-
 def prefix_of(question_id: str) -> str:
     """What every key of the question starts with. Its only `/` is the last character."""
     return quote(question_id, safe="") + "/"
