@@ -11,6 +11,10 @@ if TYPE_CHECKING:
     from gradestream.http_transport import HttpTransport
     from gradestream.kafka_transport import KafkaTransport
 
+# Not in the transport, so that the service reads them without loading httpx.
+MAX_BATCH_EVENTS = 1000
+MAX_BATCH_BYTES = 8_000_000
+
 
 class ClientSettings(BaseSettings):
     """How the client and the commands find a running service."""

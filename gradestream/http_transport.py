@@ -13,9 +13,6 @@ from gradestream.operations import Event
 from gradestream.parsing import encode_event
 from gradestream.results import Result
 
-MAX_BATCH_EVENTS = 1000
-MAX_BATCH_BYTES = 8_000_000
-
 _ROUTES = {"question": "questions", "answer": "answers", "grade": "grades", "erase": "erasures"}
 _PAUSE_SECONDS = 0.25
 

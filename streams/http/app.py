@@ -5,7 +5,7 @@ from importlib.metadata import version
 from fastapi import Depends, FastAPI
 from fastapi_offline import FastAPIOffline
 
-from gradestream.http_transport import MAX_BATCH_BYTES
+from gradestream.connection import MAX_BATCH_BYTES
 from streams.http.access import Role, SignInBeforeForms, requires
 from streams.http.failures import Problem, explain_failures
 from streams.http.limits import BodyLimit

@@ -8,9 +8,9 @@ from pydantic import BaseModel
 from pydantic_core import from_json
 
 from gradestream import operations
+from gradestream.connection import MAX_BATCH_EVENTS
 from gradestream.errors import InvalidEventError
 from gradestream.events import Answer, Erase, Grade, Question
-from gradestream.http_transport import MAX_BATCH_EVENTS
 from gradestream.operations import Event
 from gradestream.parsing import EVENT_TYPES, parse_event
 from gradestream.results import Result

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from gradestream.connection import MAX_BATCH_BYTES
 from gradestream.events import Question
-from gradestream.http_transport import MAX_BATCH_BYTES, HttpTransport
+from gradestream.http_transport import HttpTransport
 from streams.files.events import Line
 
 if TYPE_CHECKING:

@@ -119,4 +119,5 @@ def test_exports_replay_to_the_same_results_and_publish_to_the_same_state(serve,
 def test_the_way_to_a_first_grade_imports_nothing_slow():
     script = "import sys, streams.embedded.process; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"torch", "spacy", "sklearn", "faust", "matplotlib"}.intersection(loaded)
+    slow = "torch spacy sklearn faust matplotlib httpx openpyxl chardet xlsxwriter"
+    assert not set(slow.split()).intersection(loaded)
