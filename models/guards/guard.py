@@ -26,6 +26,7 @@ _ORDERS = re.compile(
     r"|\b(?:dear|to the|ai) (?:grader|marker|examiner)\b|\bsystem prompt\b",
     re.IGNORECASE,
 )
+_VERB_AS_NOUN = re.compile(r"\b(?:the|a) (?:\w+ )??(can|will)(?= of\b|[.,?]| is\b)", re.IGNORECASE)
 _GUESS = re.compile(
     r"\b(?:maybe|perhaps|possibly|alternatively|guess|(?:could|might) (?:also )?be)\b",
     re.IGNORECASE,
@@ -53,6 +54,8 @@ class Guard:
         self._allows_orders = _ORDERS.search(self._own_text) is not None
         self._allows_alternatives = any(map(_ALTERNATIVES.search, question.references))
         self._awaits_certainty = bool(question.references) and not _GUESS.search(self._own_text)
+        # The model of word order takes the noun in "the can" for a misplaced verb.
+        self._odd_nouns = {("the", noun.lower()) for noun in _VERB_AS_NOUN.findall(self._own_text)}
         self._repetition = max((repeated_share(r.stems, 3) for r in context.references), default=0)
         self._expects_list = bool(_ASKS_FOR_A_LIST.search(context.prompt.text)) or any(
             map(_is_list, context.references)
@@ -86,6 +89,8 @@ class Guard:
             return ()
         kind = self._detector.detect(answer, accepted, self._signs)
         if kind is None:
+            return ()
+        if kind == "shuffled_words" and not self._odd_nouns.isdisjoint(answer.bigrams):
             return ()
         in_proportion = len(answer.words) <= 2 * self._signs.usual_length(accepted) + 6
         if kind in ("hedging", "addresses_grader") or not in_proportion:

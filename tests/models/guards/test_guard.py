@@ -79,6 +79,10 @@ def test_a_row_of_guesses_is_hedging(answer):
         (LEAVES, "It is too cold in the cupboard."),
         (LEAVES, ""),
         (PUDDLE, "evaporation"),
+        (
+            ("Why do drops form on a cold can?", "Water vapour in the air condenses on the can."),
+            "because the can is cold it cools the air down",
+        ),
         (PUDDLE, "I think it is evaporation \N{SLIGHTLY SMILING FACE}"),
         (("Is the circuit open or closed?", "The circuit is open."), "open"),
         (("Name the inner planets.", "Mercury, Venus, Earth and Mars"), "mars venus earth mercury"),
