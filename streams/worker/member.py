@@ -41,6 +41,7 @@ class Member:
         self._app.on_partitions_revoked.connect(self._on_revoked)
         self._app.on_partitions_assigned.connect(self._on_assigned)
         self._term: Term | None = None
+        self._owned: set[int] = set()
         self._changing = asyncio.Lock()
         self._leaving = False
         self._last_fetch = time.monotonic()
@@ -132,11 +133,18 @@ class Member:
                 kept = [
                     each.partition for each in lease.partitions if each.topic == layout.changelog
                 ]
-                await self._shared.engine.run(lambda engine: None)  # no job may outlive its rows
+                await self._let_go(
+                    {e.partition for e in lease.partitions if e.topic == layout.journal}
+                )
                 replicas = await self._replicas.keep_only(kept, layout.partitions)
                 self._term = Term(lease, replicas, self._shared, self._sender, self._fail)
             except Exception as error:
                 self._fail(error)
+
+    async def _let_go(self, owned: set[int]) -> None:
+        """Wait out the jobs on the old rows. Models hold texts that no erase would now reach."""
+        lost, self._owned = self._owned - owned, owned
+        await self._shared.engine.run(lambda engine: engine.drop_models() if lost else None)
 
 
 def _age(since: float | None) -> float:
