@@ -15,6 +15,12 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
     os.environ.setdefault(variable, "1")
 
 
+def _in_words(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename and not error.filename2:
+        return f"{error.filename}: {error.strerror}"
+    return str(error)
+
+
 class Commands(TyperGroup):
     """Prints an error that the user can mend as a message, and exits with 1."""
 
@@ -26,11 +32,16 @@ class Commands(TyperGroup):
         except BrokenPipeError:
             raise
         except (GradestreamError, OSError) as error:
-            typer.echo(f"Error: {error}", err=True)
+            typer.echo(f"Error: {_in_words(error)}", err=True)
             raise typer.Exit(1) from error
 
 
-app = typer.Typer(cls=Commands, no_args_is_help=True, pretty_exceptions_enable=False)
+app = typer.Typer(
+    cls=Commands,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="markdown",  # rewraps a docstring's paragraphs to the terminal
+)
 
 
 @app.callback()
