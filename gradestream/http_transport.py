@@ -107,6 +107,8 @@ def _is_json(reply: httpx.Response) -> bool:
 
 def _reason(reply: httpx.Response) -> str:
     detail = reply.json().get("detail") if _is_json(reply) else None
+    if detail == "Not Found":
+        return f"{reply.url} is not a route; give the service's own address, with no /v1"
     return str(detail or f"{reply.url} replied {reply.status_code}, and not as Gradestream does")
 
 

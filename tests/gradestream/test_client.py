@@ -76,3 +76,8 @@ def test_a_missing_service_is_named(monkeypatch):
     monkeypatch.delenv("GRADESTREAM_BROKER", raising=False)
     with pytest.raises(GradestreamError, match="name the service"):
         Client()
+
+
+def test_an_address_with_a_stray_path_is_named(api):
+    with Client(f"{api.url}/v1") as client, pytest.raises(GradestreamError, match="/v1/v1/answers"):
+        client.ask("q", "a gap")
