@@ -17,12 +17,14 @@ def monitoring_routes(service: Service, metrics: Metrics) -> APIRouter:
         rubric_age=lambda: service.health().oldest_stale_rubric_seconds,
     )
 
+    @router.head("/healthz", include_in_schema=False)
     @router.get("/healthz")
     async def is_alive() -> Response:
         """503 when the service is stuck or broken, and should be restarted."""
         health = service.health()
         return JSONResponse({"detail": health.detail}, 200 if health.alive else 503)
 
+    @router.head("/readyz", include_in_schema=False)
     @router.get("/readyz")
     async def is_ready() -> Response:
         """503 while it starts, recovers or drains."""

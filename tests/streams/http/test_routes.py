@@ -145,6 +145,7 @@ def test_health_follows_the_service(api, monkeypatch):
     for alive, ready in ((True, True), (True, False), (False, False)):
         monkeypatch.setattr(api.service, "health", lambda h=Health(alive, ready): h)  # noqa: B008
         assert (api.get("/healthz").is_success, api.get("/readyz").is_success) == (alive, ready)
+        assert (api.head("/healthz").is_success, api.head("/readyz").is_success) == (alive, ready)
 
 
 def test_metrics_count_what_happened(api):
