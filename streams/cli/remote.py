@@ -68,6 +68,8 @@ def operate(
     if receipts or not events:
         erased = sum(receipt["erased"] for receipt in receipts)
         typer.echo(done.format(count=len(receipts), erased=erased))
+        if not erased and any(event.type == "erase" for event in events):
+            typer.echo("No answer matched: the id is mistyped, or erased already.", err=True)
     if len(receipts) < len(events):
         raise typer.Exit(1)
 

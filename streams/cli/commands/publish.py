@@ -37,7 +37,7 @@ def publish(
     with connected(url, broker) as service:
         parcels, notes = read_parcels(files, table_options, lambda: questions_of(service))
         for note in notes:
-            typer.echo(printable(note), err=True)
+            typer.echo(printable(f"Note: {note}."), err=True)
         for where, status, reason in with_progress(deliver(parcels, service), "Publishing"):
             counts[status] += 1
             if status in ("refused", "failed"):

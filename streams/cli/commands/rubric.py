@@ -39,7 +39,10 @@ def show(
         for each in grade["exemplars"]:
             cells = (name, each["answer_id"], str(each["cluster_size"]), each["text"])
             table.add_row(*map(printable, cells))
-    Console(markup=False, emoji=False).print(table)
+    if table.row_count:
+        Console(markup=False, emoji=False).print(table)
+    else:
+        typer.echo("No exemplars are left: they were excluded, erased or graded anew.")
     pin = " (pinned)" if history["pinned"] else ""
     kept = ", ".join(str(each["version"]) for each in history["versions"])
     typer.echo(f"Version {shown['version']}. In use: {history['current']}{pin}. Kept: {kept}.")

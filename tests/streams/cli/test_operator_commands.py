@@ -51,6 +51,19 @@ def test_a_rubric_is_shown_pinned_rolled_back_and_pruned(api):
     assert "Excluded" not in api.run("rubric", "show", "q").stdout
 
 
+def test_an_emptied_rubric_says_why(api):
+    api.apply(grade("only", text="a gap"))
+    api.rebuild()
+    api.run("rubric", "exclude", "q", "only")
+    assert "No exemplars are left" in api.run("rubric", "show", "q", "--version", 1).stdout
+
+
+def test_publish_marks_what_it_assumed_of_a_table(api, tmp_path):
+    table = tmp_path / "quiz.csv"
+    table.write_text("question,answer,label\nWhy?,a gap,correct\n,old battery,\n")
+    assert api.run("publish", table).stderr.startswith("Note: ")
+
+
 def test_dead_letters_are_listed_sent_again_and_dropped(api):
     original = json.dumps(grade(label="superb", text="a gap")).encode()
     mendable = dead_letter(original, "not on the scale", expected="grade")
@@ -77,6 +90,7 @@ def test_erase_says_how_many_answers_went(api):
     api.apply(answer("a", student_id="s"), answer("b", student_id="s"), answer("c"), answer("d"))
     assert "erased: 2" in api.run("erase", "--student", "s").stdout
     assert "erased: 1" in api.run("erase", "--question", "q", "--answer", "c").stdout
+    assert "No answer matched" in api.run("erase", "--student", "typo").stderr
     assert api.run("erase", "--question", "q").exit_code == 2
     assert api.get("/v1/questions/q").json()["answers"] == 1
 
