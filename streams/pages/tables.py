@@ -3,14 +3,12 @@
 import asyncio
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Form, Request, Response, UploadFile
-from pydantic import BaseModel
+from fastapi import APIRouter, Form, Request, Response
 
 from gradestream.errors import GradestreamError
 from gradestream.events import Question
 from streams.engine.queries import GetQuestion, ListQuestions
 from streams.engine.views import AnswerView
-from streams.files.options import TableOptions
 from streams.files.sources import Source
 from streams.pages.importing import (
     MAX_UPLOAD_ANSWERS,
@@ -21,6 +19,7 @@ from streams.pages.importing import (
 )
 from streams.pages.rendering import page
 from streams.pages.sending import grader_of
+from streams.pages.upload_form import Upload, UploadOptions, flags_as_fields
 from streams.service import Service
 
 MEDIA_TYPES = {
@@ -46,33 +45,14 @@ COLUMNS = [
 ]
 
 
-class UploadOptions(BaseModel):
-    """The fields of `TableOptions` that the page offers."""
-
-    question_column: str = ""
-    answer_column: str = ""
-    grade_column: str = ""
-    reference_column: str = ""
-    student_column: str = ""
-    sheet: str = ""
-    question: str = ""
-    reference: str = ""
-    scale: str = ""
-    language: str = ""
-    zeros_are_grades: bool = False
-
-
-class Upload(UploadOptions):
-    file: UploadFile
-
-
 def add_table_pages(router: APIRouter, service: Service) -> None:
     async def tables_page(
         options: UploadOptions, error: GradestreamError | None = None, report: Report | None = None
     ) -> Response:
         every = await service.ask(ListQuestions())
         limits = {"most_bytes": MAX_UPLOAD_BYTES, "most_answers": MAX_UPLOAD_ANSWERS}
-        return page("tables", error, every=every, options=options, report=report, **limits)
+        form = {"options": options, "fields": UploadOptions.model_fields}
+        return page("tables", error, every=every, report=report, **form, **limits)
 
     @router.get("/tables")
     async def tables() -> Response:
@@ -80,12 +60,13 @@ def add_table_pages(router: APIRouter, service: Service) -> None:
 
     @router.post("/tables")
     async def upload(request: Request, form: Annotated[Upload, Form()]) -> Response:
-        given = {name: value for name, value in form.model_dump(exclude={"file"}).items() if value}
         try:
             source = Source(form.file.filename or "the table", await form.file.read())
-            report = await import_table(service, source, TableOptions(**given), grader_of(request))
+            report = await import_table(service, source, form.table_options(), grader_of(request))
         except GradestreamError as error:
+            error.args = (flags_as_fields(str(error)),)
             return await tables_page(form, error)
+        report.notes = [flags_as_fields(note) for note in report.notes]
         return await tables_page(UploadOptions(), report=report)
 
     @router.get("/tables/download")

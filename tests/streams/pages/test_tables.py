@@ -56,7 +56,10 @@ def test_a_download_holds_every_page_of_answers(site):
 
 def test_columns_that_are_not_found_can_be_named(site):
     table = b"Wer,Was,Wie gut\ns1,a gap,2\ns2,old battery,0\ns3,no idea,\n"
-    assert upload(site, table).status_code == 422
+    refusal = upload(site, table)
+    assert refusal.status_code == 422
+    assert "name it with the field “Answer column”" in refusal.text
+    assert 'name="answer_column"' in refusal.text
     assert site.ask(ListQuestions()) == []
     page = upload(site, table, answer_column="Was", grade_column="Wie gut", question="Why?")
     assert "Your grades, learned 2 Graded by the model 1" in words_on(page)
