@@ -128,6 +128,8 @@ def _type_of(named: object, expected: str | None) -> str:
 
 def _describe(error: ErrorDetails) -> str:
     path = error["loc"][:1] if error["loc"][:1] == ("metadata",) else error["loc"]
+    if path[:1] == ("scale",):
+        path = (path[0], *path[2:])  # The second part names the kind of scale, and no field.
     field = ".".join(str(part)[:40] for part in path)
     message = error["msg"].removeprefix("Value error, ")
     if error["type"] == "missing":

@@ -68,3 +68,11 @@ def test_a_dead_letter_keeps_the_original_bytes_in_one_message(original):
 def test_a_dead_letter_finds_the_ids_in_broken_json():
     letter = dead_letter(b'{"question_id": "q\\u00e9", "student_id": 7, "text": "cut', "bad")
     assert (letter.question_id, letter.student_id, letter.answer_id) == ("qé", "7", None)
+
+
+@pytest.mark.parametrize(
+    ("scale", "field"), [("5way", "`scale`"), ({"max": 5, "step": 0}, "`scale.step`")]
+)
+def test_a_bad_scale_is_named_by_the_fields_that_were_sent(scale, field):
+    with pytest.raises(InvalidEventError, match=field):
+        parse_event({"question_id": "q", "text": "Why?", "scale": scale}, "question")
