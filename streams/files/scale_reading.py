@@ -30,6 +30,8 @@ def read_scales(
     kept = {
         key: known[key] for key in questions if key in known and _fits(questions[key], known[key])
     }
+    for key, scale in kept.items():
+        _check_kind(questions[key], scale)
     rest = {key: each for key, each in questions.items() if key not in kept}
     labelled = {key: each for key, each in rest.items() if _uses_labels(each)}
     scored = {
@@ -56,6 +58,21 @@ def _check_full_marks(questions: Mapping[str, Verdicts], named: Scale) -> None:
                 f"{each.each[0].record.where}: this question is out of {each.most:g}, but --scale "
                 f"is out of {named.max_score:g}. Change one, or leave --scale out"
             )
+
+
+def _check_kind(verdicts: Verdicts, known: Scale) -> None:
+    if isinstance(known, PointScale) and verdicts.words and not verdicts.points:
+        record, word = next(
+            (each.record, cell.text)
+            for each in verdicts.each
+            for cell in each.cells
+            if cell.is_word
+        )
+        raise TableError(
+            f"{record.where}: the grade {quoted(word)} is a label, but this question exists "
+            f"already, with points from {known.min:g} to {known.max:g}. Give points, or give the "
+            "question an id of its own in a question_id column"
+        )
 
 
 def _fits(verdicts: Verdicts, scale: Scale) -> bool:

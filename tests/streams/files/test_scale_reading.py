@@ -2,7 +2,8 @@ import pytest
 
 from gradestream.events import Question
 from gradestream.scales import DEFAULT_SCALE, NAMED_SCALES, LabelScale, PointScale
-from streams.files.sources import TableError
+from streams.files.sources import Source, TableError
+from streams.files.tables import read_tables
 from tests.support.tables import marks, read, scales
 
 
@@ -114,3 +115,10 @@ def test_a_slip_does_not_stretch_a_known_scale_of_points():
     known = {"q": Question(question_id="q", text="Why?", scale={"max": 5})}
     with pytest.raises(TableError, match="row 2: score 50 is not on the scale"):
         read("question_id,answer,score\nq,x,50\n", known=known)
+
+
+def test_labels_for_a_question_that_is_known_on_points_name_that_cause():
+    known = {"q": Question(question_id="q", text="Why?", scale={"max": 2})}
+    table = Source("t.csv", b"question_id,answer,label\nq,a gap,correct\n")
+    with pytest.raises(TableError, match=r"row 2: .* exists already, with points from 0 to 2"):
+        read_tables([table], known=known)
