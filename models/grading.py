@@ -24,6 +24,8 @@ class Example:
     sequence: int
     """Rises with the order in which the question's answers were first graded."""
     feedback: str | None = None
+    disputed: bool = False
+    """Its graders are tied."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,7 +27,8 @@ class Shelf(Protocol):
     def drop(self, owner: bytes) -> None: ...
 
 
-def _digest(*parts: str) -> bytes:
+def digest(*parts: str) -> bytes:
+    """Stands for texts in a cache's key."""
     return hashlib.blake2b("\0".join(parts).encode(), digest_size=16).digest()
 
 
@@ -69,7 +70,7 @@ class Encodings:
 
     def forget(self, text: str) -> None:
         """Drop all that was computed from a text."""
-        owner = _digest(text)
+        owner = digest(text)
         with self._lock:
             for key in [key for key in self._memory if key[0] == owner]:
                 del self._memory[key]
@@ -81,7 +82,7 @@ class Encodings:
         keep: bool,
     ) -> Floats:  # fmt: skip
         source = self._folders.get(network.source, "")
-        key = (_digest(owner), _digest(network.key + source, *texts))
+        key = (digest(owner), digest(network.key + source, *texts))
         with self._lock:
             remembered = self._memory.get(key)
         shelved = self._shelf.get(*key) if self._shelf and (keep or not remembered) else None

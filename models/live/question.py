@@ -9,7 +9,13 @@ from gradestream.rubrics import Rubric
 from models.grading import Example, Prediction
 from models.guards.guard import Guard
 from models.live.context import Passage, QuestionContext
-from models.live.decisions import Opinion, is_settled, opinion_of_matches, opinion_on
+from models.live.decisions import (
+    Opinion,
+    is_settled,
+    opinion_of_matches,
+    opinion_on,
+    with_benefit_of_doubt,
+)
 from models.live.evidence import Grades
 from models.live.examples import Examples
 from models.live.explaining import Explainer, conflicts
@@ -19,6 +25,8 @@ from models.live.stages import WORDS, Stage
 from models.live.weights import Weights
 
 NEIGHBOURS = 40
+FEW_GRADES = 10
+FAMILIAR = 0.5
 _DECIMALS = 4
 
 
@@ -100,10 +108,13 @@ class LiveQuestionModel:
             opinion = opinion_of_matches(matches, judgement.opinion, self._grades)
             marks = [(each.grade, each.score) for each in matches]
             agreed = all(self._grades.scale.agrees(marks[0], mark) for mark in marks)
-            flags: tuple[str, ...] = () if agreed else ("graders_disagree",)
+            settled = agreed and not any(each.disputed for each in matches)
+            flags: tuple[str, ...] = () if settled else ("graders_disagree",)
             neighbours = [(example, 1.0) for example in matches] + neighbours
         else:
             opinion = judgement.opinion
+            if taught < FEW_GRADES and judgement.nearness.max(initial=0) < FAMILIAR:
+                opinion = with_benefit_of_doubt(opinion, self._grades)
             flags = self._flags(answer, opinion, neighbours, clashing)
         explanation = self._explainer.explain(answer, opinion, judgement, neighbours)
         return self._prediction(opinion, flags, explanation, matched=bool(matches))

@@ -5,8 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from models.arrays import Floats
-from models.encoders.encodings import Shelf
-from models.rubric.reading import digest
+from models.encoders.encodings import Shelf, digest
 
 
 class FeatureCache:

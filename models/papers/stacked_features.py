@@ -9,6 +9,7 @@ import numpy as np
 
 from gradestream.events import Question
 from models.arrays import Floats
+from models.encoders.encodings import digest
 from models.labelled import LabelledAnswer
 from models.papers import string_similarity, wordnet
 from models.papers.feature_cache import FeatureCache
@@ -23,7 +24,6 @@ from models.papers.method import (
 from models.papers.string_similarity import Strings, string_similarities
 from models.papers.wordnet import WordNet
 from models.rubric.parsing import pipeline
-from models.rubric.reading import digest
 from models.text.cleaning import clean, is_english, vocabulary_of
 from models.text.spelling import word_counts
 from models.text.words import NEGATIONS, STOP_WORDS, sentences_of, words_of
@@ -175,7 +175,7 @@ class StackedFeatures:
             return rows
 
         keys = [(text, question.language, question.text, *question.references) for text in texts]
-        return self.cache.rows("stacked own 1", keys, compute)
+        return self.cache.rows("stacked own 2", keys, compute)
 
     def _against_peers(self, answers: list[AnyAnswer], peers: list[LabelledAnswer]) -> Floats:
         strings = cache(Strings)

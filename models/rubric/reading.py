@@ -1,6 +1,5 @@
 """Answers as the rubric reads them, and the bounded memory that saves reading them again."""
 
-import hashlib
 import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from cachetools import LRUCache
 
 from gradestream.events import Question
 from models.arrays import Floats
-from models.encoders.encodings import Encodings
+from models.encoders.encodings import Encodings, digest
 from models.rubric.parsing import parse_confidence
 from models.rubric.similarity import Bag
 from models.text.cleaning import clean, is_english, vocabulary_of
@@ -21,11 +20,6 @@ T = TypeVar("T")
 
 BAG_WORDS = 300
 """A bag holds the first so many content words."""
-
-
-def digest(*parts: str) -> bytes:
-    """Stands for texts in a cache's key."""
-    return hashlib.blake2b("\0".join(parts).encode(), digest_size=16).digest()
 
 
 @dataclass(frozen=True, slots=True)

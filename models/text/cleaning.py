@@ -56,7 +56,8 @@ def same_text_key(text: str) -> str:
         typed, word = match[0], match[0].lower()
         if len(word) <= 2:
             return word if word in _SHORT_WORDS and len(plain) > 1 else typed
-        return word if typed.istitle() or word in word_counts() else typed
+        plain_word = word in word_counts() or (typed.istitle() and word[0] != word[1])
+        return word if plain_word else typed
 
     return plain if plain.islower() else _LETTERS.sub(folded, plain)
 

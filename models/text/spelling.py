@@ -1,5 +1,6 @@
 """Corrects English misspellings, towards the question's own words first."""
 
+import re
 from collections import defaultdict
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -8,6 +9,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 COMMON_WORDS = 30_000
+
+_CHEMICAL_NAME = re.compile(r"\w{3,}(?:[aey]ne|[ao]se|n[ao]l)")
 
 
 @cache
@@ -40,11 +43,20 @@ def correct(word: str, vocabulary: frozenset[str]) -> str:
         for found, distance, _ in process.extract(
             word, choices, scorer=OSA.distance, score_cutoff=edits, limit=3
         ):
-            if len(found) > 2 and (distance == 1 or not _may_be_opposites(word, found)):
-                return found
+            if len(found) > 2:
+                return word if _may_be_another_term(word, found, distance) else found
     return word
 
 
-def _may_be_opposites(word: str, other: str) -> bool:
-    """Hypotonic is no misspelling of hypertonic, nor endothermic of exothermic."""
-    return word[:4] != other[:4] and word[-5:] == other[-5:]
+def _may_be_another_term(word: str, other: str, distance: int) -> bool:
+    """Hypotonic is no misspelling of hypertonic, trna of mrna, adp of atp, nor hexene of hexane."""
+    if sorted(word) == sorted(other):
+        return False
+    is_abbreviation = len(other) <= 5 and other not in word_counts()
+    endings = (_CHEMICAL_NAME.fullmatch(each) for each in (word, other))
+    return (
+        word[0] != other[0]
+        or is_abbreviation
+        or (all(endings) and word[:-3] == other[:-3])
+        or (distance > 1 and word[:4] != other[:4] and word[-5:] == other[-5:])
+    )

@@ -33,7 +33,8 @@ def human_mark(answer: AnswerRow, scale: Scale) -> Mark:
 def example_of(answer: AnswerRow, scale: Scale) -> Example:
     grade, score = human_mark(answer, scale)
     feedback = feedback_of(answer.verdicts)
-    return Example(answer.answer_id, answer.text, grade, score, answer.slots["graded"], feedback)
+    sequence, disputed = answer.slots["graded"], answer.result.needs_review
+    return Example(answer.answer_id, answer.text, grade, score, sequence, feedback, disputed)
 
 
 def stored_form(result: Result) -> Result:

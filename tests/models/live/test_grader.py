@@ -108,6 +108,23 @@ def test_the_same_text_gets_the_persons_grade_and_disagreement_is_flagged():
     assert model.predict("use a magnet").flags == ("graders_disagree",)
 
 
+def test_the_same_text_as_a_disputed_answer_is_flagged():
+    model = taught(question(), [Example("a", "use a magnet", 0, 1, 0, disputed=True)])
+    assert model.predict("use a magnet").flags == ("graders_disagree",)
+
+
+def test_an_answer_in_unfamiliar_words_is_not_failed_for_sure_on_two_grades():
+    asked = question(
+        text="Why does the bulb go out?",
+        references=["The switch opens the circuit."],
+        scale="semeval-2way",
+    )
+    two = [Example("a", "the circuit is open", 0, 1, 0), Example("b", "it is too old", 1, 0, 1)]
+    prediction = taught(asked, two).predict("there is a gap in the path")
+    assert prediction.probabilities[1] <= 0.88
+    assert prediction.confidence == prediction.probabilities[prediction.grade]
+
+
 def test_feedback_reaches_only_near_identical_answers():
     examples = lesson(question())
     examples[5] = replace(examples[5], feedback="Dissolved salt passes through a filter.")

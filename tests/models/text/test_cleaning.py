@@ -36,6 +36,14 @@ def test_the_question_supplies_spellings_but_never_opposites():
     assert clean("hypotonic", vocabulary=vocabulary) == "hypotonic"
 
 
+@pytest.mark.parametrize(
+    ("right", "typed"),
+    [("mRNA", "trna"), ("ATP", "adp"), ("hexane", "hexene"), ("chiral", "achiral")],
+)
+def test_a_wrong_term_is_not_corrected_into_the_right_one(right, typed):
+    assert clean(typed, vocabulary=vocabulary_of(right)) == typed
+
+
 def test_other_languages_get_no_english_spelling():
     assert clean("a parede da célula tem 1,5 mm", "pt-BR") == "a parede da célula tem 1.5 mm"
     assert stems_of(["células"], "pt-BR") == stems_of(["célula"], "pt")
@@ -48,6 +56,7 @@ def test_other_languages_get_no_english_spelling():
         ("It IS OPEN.", "it is open", True),
         ("Aa", "aa", False),
         ("AABB", "aabb", False),
+        ("Aabb", "aabb", False),
         ("A", "a", False),
         ("CO", "Co", False),
         ("5 mW", "5 MW", False),
