@@ -27,6 +27,8 @@ def next_hint(result: Result, made: set[str]) -> str | None:
     reasons = result.explanation
     if NOT_THEIR_OWN.intersection(result.flags):
         return "Try to say it in a sentence of your own."
+    if "possible_contradiction" in result.flags:
+        return "Read that once more. Is it the right way round?"
     made |= set(reasons.covered)
     made -= set(reasons.contradicted)
     owed = [point for point in (*reasons.contradicted, *HINTS) if point not in made]
