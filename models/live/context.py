@@ -10,6 +10,7 @@ from gradestream.events import Question
 from models.arrays import Floats
 from models.encoders.catalogue import Network
 from models.encoders.encodings import Encodings
+from models.reasons.quantities import measures_of, restate
 from models.text.cleaning import clean, is_english, vocabulary_of
 from models.text.words import content_words, sentences_of, stems_of, words_of
 
@@ -45,6 +46,8 @@ class QuestionContext:
         self.encodings = encodings
         self.english = is_english(question.language)
         self.vocabulary = vocabulary_of(question.text, *question.references, *question.key_points)
+        model_text = " ".join((*question.references, *question.key_points))
+        self._measures = measures_of(clean(model_text, question.language, self.vocabulary))
         self.prompt = self.read(question.text)
         references = question.references or (" ".join(question.key_points),)
         self.references = [self.read(text) for text in references if text]
@@ -58,7 +61,7 @@ class QuestionContext:
     def read(self, typed: str, keep: bool = True) -> Passage:
         """Clean, split and embed a text. `keep` shelves the embedding."""
         language = self.question.language
-        text = clean(typed, language, self.vocabulary)
+        text = restate(clean(typed, language, self.vocabulary), self._measures)
         words = words_of(text)
         content = frozenset(stems_of(content_words(words, language), language))
         embedding, middle = self.encodings.embed(text, language, owner=typed, keep=keep)

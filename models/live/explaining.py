@@ -21,6 +21,10 @@ def conflicts(answer: Passage, other: Passage) -> bool:
     return max(clashes(answer, other)) > 0.5
 
 
+def _siding(chance: float, given: bool) -> float:
+    return max(chance, 0.5) if given else min(chance, 0.49)
+
+
 class Explainer:
     """Gives reasons on one question."""
 
@@ -32,10 +36,23 @@ class Explainer:
         return Explanation(missing=sum(self._key_points.judge(answer, 0.0, 0.0), ()))
 
     def explain(
-        self, answer: Passage, opinion: Opinion, judgement: Judgement, neighbours: Neighbours
+        self,
+        answer: Passage,
+        opinion: Opinion,
+        judgement: Judgement,
+        neighbours: Neighbours,
+        doubted: bool,
     ) -> Explanation:
+        """`doubted`: a high grade that is flagged for a clash, which the key points then show."""
         correct = float(opinion.chances[self._grades.credits == 1].sum())
         contradictory = self._chance_of_contradiction(opinion, judgement, correct)
+        # Key points take a chance of a half or more as the grade itself, which it need not be.
+        name = self._grades.scale.names[opinion.grade]
+        correct = _siding(correct, self._grades.credits[opinion.grade] == 1 and not doubted)
+        if VERDICTS[CONTRADICTORY] in self._grades.scale.names:
+            contradictory = _siding(contradictory, name == VERDICTS[CONTRADICTORY])
+        if doubted:
+            contradictory = max(contradictory, 0.49)
         covered, missing, contradicted = self._key_points.judge(answer, correct, contradictory)
         return Explanation(
             exemplars=self._exemplars(judgement),

@@ -27,6 +27,7 @@ from models.live.weights import Weights
 NEIGHBOURS = 40
 FEW_GRADES = 10
 FAMILIAR = 0.5
+POSSIBLE_CONTRADICTION = "possible_contradiction"
 _DECIMALS = 4
 
 
@@ -116,7 +117,8 @@ class LiveQuestionModel:
             if taught < FEW_GRADES and judgement.nearness.max(initial=0) < FAMILIAR:
                 opinion = with_benefit_of_doubt(opinion, self._grades)
             flags = self._flags(answer, opinion, neighbours, clashing)
-        explanation = self._explainer.explain(answer, opinion, judgement, neighbours)
+        doubted = POSSIBLE_CONTRADICTION in flags
+        explanation = self._explainer.explain(answer, opinion, judgement, neighbours, doubted)
         return self._prediction(opinion, flags, explanation, matched=bool(matches))
 
     def _up_to_date(self, stage: Stage) -> Judge:
@@ -145,12 +147,18 @@ class LiveQuestionModel:
         credits = self._grades.credits
         accepted = [self.read(each.text) for each, _ in neighbours if credits[each.grade] == 1]
         flags = self._guard.flags(answer, accepted[:20])
-        # A clash that people have accepted in the nearest answers is a way of putting it.
-        if credits[opinion.grade] > 0.5 and (clashing or not self._grades.referenced):
-            against = [conflicts(answer, each) for each in accepted[:3]]
-            if all(against) and (clashing or against):
-                flags += ("possible_contradiction",)
+        if credits[opinion.grade] > 0.5 and self._may_contradict(answer, accepted[:3], clashing):
+            flags += (POSSIBLE_CONTRADICTION,)
         return flags
+
+    def _may_contradict(self, answer: Passage, accepted: list[Passage], clashing: bool) -> bool:
+        if not self._grades.referenced:
+            return bool(accepted) and all(conflicts(answer, each) for each in accepted)
+        if not clashing or not accepted:
+            return clashing
+        # A clash that people have accepted in a like answer is a way of putting it.
+        alike = [each for each in accepted if not conflicts(answer, each)]
+        return len(alike) < len(accepted) and not any(map(self._clashes_with_reference, alike))
 
     def _prediction(
         self, opinion: Opinion, flags: tuple[str, ...], explanation: Explanation,

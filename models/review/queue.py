@@ -61,8 +61,6 @@ def plan_review(
     copies: dict[str, list[Candidate]] = defaultdict(list)
     confident = []
     for each in candidates:
-        if "graders_disagree" in each.flags:
-            continue  # settled one by one, with each grader's grade in view
         if each.needs_review:
             copies[same_text_key(each.text)].append(each)
         elif each.text.strip():

@@ -72,7 +72,7 @@ def _plan(tools: Tools, rows: QuestionRows, query: queries.PlanReview) -> list[v
             grades.get(result.label or result.score, scale.lowest),
             result.confidence,
             result.needs_review,
-            tuple(flag for flag in result.flags if flag != "graders_disagree"),
+            result.flags,
         )
         for name, answer in answers.items()
         if not answer.verdicts

@@ -153,3 +153,10 @@ def test_the_plain_right_answer_is_correct(taught):
         prediction = model_of(name, taught).predict(reference)
         assert (name, prediction.grade, prediction.flags) == (name, CORRECT, ())
         assert not prediction.explanation.missing
+
+
+# A hedge does make the point, among others.
+@pytest.mark.parametrize(("name", "answer"), [each for each in WRONG if " or " not in each[1]])
+def test_a_wrong_answer_is_never_said_to_cover_every_point(name, answer, taught):
+    explanation = model_of(name, taught).predict(answer).explanation
+    assert explanation.missing or explanation.contradicted
