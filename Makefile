@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Set TORCH=cpu to take PyTorch's CPU build: PyPI's Linux build carries 3 GB of CUDA libraries.
 TORCH ?=
 
-.PHONY: install demo test lint lock weights accuracy bench
+.PHONY: install demo test lint lock weights accuracy bench reference kafka soak reproduce
 
 install: .venv/installed
 
@@ -38,7 +38,29 @@ bench: install
 	$(BIN)/python -m benchmarks.speed $(DATA)
 	$(BIN)/python -m benchmarks.scale $(DATA)
 
-include $(wildcard */*.mk)
+# Secrets for docker-compose.yml.
+.env:
+	umask 077 && $(PYTHON) -c 'import secrets, sys; [print(f"{name}={secrets.token_hex(24)}") for name in sys.argv[1:]]' \
+		GRADESTREAM_OPERATOR_TOKENS GRADESTREAM_TEACHER_TOKENS GRADESTREAM_TUTOR_TOKENS \
+		PROMETHEUS_TOKEN GRAFANA_PASSWORD > $@
+
+reference: install
+	$(BIN)/python -m deploy.reference.generate
+
+KAFKA_PORT ?= 9092
+# Options for a shorter soak, such as SOAK="--runs 1 --events 20000".
+SOAK ?=
+
+kafka:
+	exec $(PYTHON) deploy/kafka/broker.py --port $(KAFKA_PORT)
+
+soak: install
+	$(BIN)/python -m tests.support.soak $(SOAK)
+
+# DATA holds SemEval's beetle/ and scientsbank/, or a folder semeval/ that does.
+reproduce: install
+	@test -d "$(DATA)" || { echo "Usage: make reproduce DATA=folder/of/semeval"; exit 1; }
+	$(BIN)/python -m streams.evaluation.reproduction "$(or $(wildcard $(DATA)/semeval),$(DATA))" docs/papers.md
 
 lock:
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

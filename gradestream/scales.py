@@ -168,7 +168,9 @@ def _kind_of_scale(value: Any) -> str | None:
         return "name"
     if isinstance(value, dict):
         return "labels" if "labels" in value else "points"
-    return {LabelScale: "labels", PointScale: "points"}.get(type(value))
+    if isinstance(value, Scale):
+        return "labels" if isinstance(value, LabelScale) else "points"
+    return None
 
 
 ScaleSpec = Annotated[

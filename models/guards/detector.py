@@ -14,8 +14,9 @@ from models.guards.signs import Signs
 from models.guards.tone import Tone
 from models.guards.word_order import WordOrder
 from models.live.context import Passage
+from models.live.weights import SHIPPED
 
-WEIGHTS = Path(__file__).with_name("detector.npz")
+WEIGHTS = SHIPPED / "detector.npz"
 KINDS = (
     "shuffled_words", "keyword_list", "copied_question", "repetition", "padding", "hedging",
     "addresses_grader", "gibberish",

@@ -36,7 +36,8 @@ def _gram_bits(units: Integers, shortest: int, longest: int, size: int) -> Integ
 
 def _whole(vector: Floats) -> Floats:
     """Scaled to int8's range. float32 sums 1,024 products of these without rounding."""
-    return np.rint(vector * (127 / max(float(np.abs(vector).max()), 1e-9))).astype(np.float32)
+    whole: Floats = np.rint(vector * (127 / max(float(np.abs(vector).max()), 1e-9)))
+    return whole.astype(np.float32)
 
 
 @dataclass(frozen=True)

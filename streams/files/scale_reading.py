@@ -127,7 +127,7 @@ def _point_scales(questions: Mapping[str, Verdicts], notes: list[str]) -> dict[s
             f"Full marks were taken to be {highest:g}, from the highest score. "
             "If they are not, add a max_score column or give --scale"
         )
-    scores = defaultdict(list)
+    scores: defaultdict[float, list[float]] = defaultdict(list)
     for each in questions.values():
         scores[each.most or highest] += each.points
     scales = {most: _point_scale(most, given) for most, given in scores.items()}

@@ -91,7 +91,7 @@ def _row(question: Question, answer: AnswerView) -> list[str | float | bool | No
     """People's grades and the model's stay apart, so that the table can be uploaded again."""
     result = answer.result
     by_person = result.source == "human"
-    score = result.expected_score if by_person else result.score  # a person's may lie between steps
+    score = result.final_score
     grade, blank = [result.label, score], [None, None]
     return [
         question.question_id,

@@ -103,7 +103,7 @@ def read_lessons(
 
 def _tasks(kernel_name: str, readings: Sequence[Reading]) -> list[Task]:
     """The questions that a kernel learns from. Any with a reference can teach about credit."""
-    tasks = []
+    tasks: list[Task] = []
     for reading in readings:
         lesson, grades = reading.lesson, reading.lesson.grades
         errors = grades.from_people(lesson.marks, lesson.scores)
