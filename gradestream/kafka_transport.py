@@ -134,6 +134,7 @@ class _Listener(threading.Thread):
             **settings.blocking_connection(),
             enable_auto_commit=False,
             allow_auto_create_topics=False,
+            check_crcs=False,  # computed in Python, for every tutor's results
         )
         partitions = []
         for topic in (self._topics.results, self._topics.dead_letters):

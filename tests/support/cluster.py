@@ -1,5 +1,6 @@
 """Worker processes on a real broker, under a topic prefix of their own."""
 
+import asyncio
 import os
 import resource
 import shutil
@@ -13,6 +14,7 @@ from functools import cached_property
 from pathlib import Path
 from uuid import uuid4
 
+import aiokafka
 import httpx
 from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, TopicPartition
 
@@ -180,18 +182,11 @@ class Cluster:
             return consumer.end_offsets(_partitions(consumer, topics))
 
     def read(self, topic, isolation_level="read_uncommitted"):
-        """All that the topic holds now."""
-        with self.consumer(isolation_level=isolation_level, max_poll_records=10_000) as consumer:
-            partitions = _partitions(consumer, [topic])
-            consumer.assign(partitions)
-            consumer.seek_to_beginning()
-            ends, records = consumer.end_offsets(partitions), []
-            deadline = time.monotonic() + PATIENCE
-            while any(consumer.position(each) < end for each, end in ends.items()):
-                assert time.monotonic() < deadline, f"could not read {topic}"
-                for fetched in consumer.poll(timeout_ms=200).values():
-                    records += fetched
-            return records
+        """All that the topic holds now. A transaction left open for good makes it fail."""
+        ends = {
+            aiokafka.TopicPartition(*each): end for each, end in self.end_offsets(topic).items()
+        }
+        return asyncio.run(_read(self.broker, ends, isolation_level))
 
     def wait_drained(self, seconds=PATIENCE):
         """Until all that was published is in the saved state."""
@@ -227,3 +222,22 @@ def _partitions(consumer, topics):
     return [
         TopicPartition(t, number) for t in topics for number in consumer.partitions_for_topic(t)
     ]
+
+
+async def _read(broker, ends, isolation_level):
+    """With aiokafka, whose compiled parser gets through a soak's changelog in time."""
+    options = {"isolation_level": isolation_level, "auto_offset_reset": "earliest"}
+    async with aiokafka.AIOKafkaConsumer(bootstrap_servers=broker, **options) as consumer:
+        consumer.assign(list(ends))
+        records, left, moved_at = [], None, time.monotonic()
+        while True:
+            before = left
+            left = {
+                p: end - at for p, end in ends.items() if (at := await consumer.position(p)) < end
+            }
+            if not left:
+                return records
+            moved_at = moved_at if left == before else time.monotonic()
+            assert time.monotonic() - moved_at < 60, f"stalled with offsets left: {left}"
+            for fetched in (await consumer.getmany(timeout_ms=100)).values():
+                records += fetched
