@@ -1,6 +1,6 @@
 """How many key presses the review queue saves, with SciEntsBank's labels as the teacher.
 
-    python benchmarks/review_queue.py path/to/semeval/scientsbank
+    python -m benchmarks.review_queue path/to/semeval/scientsbank
 
 Both teachers work through the same engine, and share their effort among the questions by size.
 """

@@ -37,13 +37,13 @@ def classes(data):
 
 
 def timed(work, items):
-    """CPU seconds in all, and the wall seconds of each."""
-    start, each = time.process_time(), []
+    """CPU seconds in all and for each item, which other work on the machine hardly moves."""
+    each = []
     for item in items:
-        before = time.perf_counter()
+        before = time.process_time()
         work(item)
-        each.append(time.perf_counter() - before)
-    return time.process_time() - start, each
+        each.append(time.process_time() - before)
+    return sum(each), each
 
 
 def every_stage():
