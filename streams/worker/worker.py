@@ -37,6 +37,7 @@ _UPKEEP_PATIENCE_SECONDS = 600
 """A rubric queues behind the backlog like any event, and building it again would not help."""
 _LEAVE_SECONDS = 20
 _FAIL_SECONDS = 5
+_LINGER_SECONDS = 2
 
 
 class Worker:
@@ -95,7 +96,7 @@ class Worker:
             yield
         finally:
             self.stop()
-            _exit_after(
+            too_long = _exit_after(
                 _LEAVE_SECONDS, "the hand-over took too long; the next owner repeats the rest"
             )
             await member.leave()
@@ -105,6 +106,9 @@ class Worker:
             await self._sender.close()
         if self._problem:
             raise GradestreamError(self._problem)
+        # Python would wait for a batch or a rubric that the next owner has already taken up.
+        too_long.cancel()
+        _exit_after(_LINGER_SECONDS)
 
     def _stop_if_failed(self, task: asyncio.Task[None]) -> None:
         if not task.cancelled():
@@ -120,13 +124,15 @@ class Worker:
         return await partition.read(lambda engine, rows: engine.rubric_job(rows, question_id))
 
 
-def _exit_after(seconds: float, problem: str) -> None:
+def _exit_after(seconds: float, problem: str | None = None) -> threading.Timer:
     """A stuck thread or a silent broker must not keep the process alive. Kafka has the state."""
 
     def leave() -> None:
-        log.error("Exiting: %s", problem)
-        os._exit(1)
+        if problem:
+            log.error("Exiting: %s", problem)
+        os._exit(1 if problem else 0)
 
     timer = threading.Timer(seconds, leave)
     timer.daemon = True
     timer.start()
+    return timer

@@ -16,8 +16,13 @@ BUILD_SECONDS = float(os.environ.get("FAKE_BUILD_SECONDS", 0))
 
 
 class SlowModel(FakeModel):
+    def __init__(self, question, marker):
+        super().__init__(question)
+        self.marker = marker
+
     def predict(self, text):
         if text == HANG:
+            self.marker.touch()
             threading.Event().wait()
         if PREDICT_SECONDS:
             time.sleep(PREDICT_SECONDS)
@@ -25,14 +30,14 @@ class SlowModel(FakeModel):
 
 
 class SlowGrader(FakeGrader):
-    """The file `building` is in the data folder while a rubric is being built."""
+    """The data folder has a file `building` during a rebuild, and `hanging` during a hang."""
 
     def __init__(self, settings, shelf_path=None):
         super().__init__()
         self.marker = Path(settings.data, "building")
 
     def open(self, question):
-        return SlowModel(question)
+        return SlowModel(question, self.marker.with_name("hanging"))
 
     def build_rubric(self, question, examples, version):
         self.marker.touch()

@@ -46,7 +46,7 @@ def test_kill_in_mid_batch_and_in_mid_rebuild_then_a_wiped_folder(cluster):
 
 def test_workers_join_leave_and_die_under_backlog(cluster):
     cluster.environment |= SLOW
-    first = cluster.add_worker(FAKE_PREDICT_SECONDS="0.2").wait_ready()
+    first = cluster.add_worker(FAKE_PREDICT_SECONDS="0.05").wait_ready()
     traffic = Traffic(cluster)
     publish_a_backlog(cluster, traffic)
     second, third = cluster.add_worker(), cluster.add_worker()

@@ -88,6 +88,16 @@ def test_a_stuck_worker_sheds_load_fails_its_health_check_and_exits(cluster):
     assert "stuck" in worker.log
 
 
+def test_sigterm_in_a_long_batch_hands_over_and_exits_cleanly(cluster):
+    [worker] = cluster.start()
+    worker.http.post("/v1/questions", json=QUESTION).raise_for_status()
+    answer = {"question_id": "q", "answer_id": "a", "text": HANG}
+    cluster.producer.send(cluster.layout.input_for("answer"), json.dumps(answer).encode())
+    wait_until((worker.folder / "hanging").exists, "the batch to start")
+    worker.stop()
+    assert "ERROR" not in worker.log
+
+
 def test_a_data_folder_serves_one_worker_and_one_deployment(cluster):
     [worker] = cluster.start()
     twin = type(worker)(worker.command, worker.folder, worker.environment)
