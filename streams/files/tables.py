@@ -8,6 +8,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from gradestream.events import Answer, Grade, Question
+from gradestream.parsing import EVENT_TYPES
 from gradestream.scales import LabelScale, Scale
 from streams.files.gradebook import Entry, Gradebook
 from streams.files.grids import read_grid
@@ -19,8 +20,6 @@ from streams.files.scale_reading import read_scales
 from streams.files.sources import Source, TableError, quoted
 from streams.files.verdicts import Verdicts, drop_doubtful_zeros, place, read_verdicts
 
-_EVENT_TYPES = ("question", "answer", "grade", "erase")
-
 
 def is_table(path: Path) -> bool:
     """False for a file of events: JSON Lines in which one of the first lines has their `type`."""
@@ -29,7 +28,7 @@ def is_table(path: Path) -> bool:
     for line in start.decode(json.detect_encoding(start), errors="replace").split("\n")[:100]:
         with suppress(ValueError, RecursionError, AttributeError):
             fields = json.loads(line)
-            if fields.get("type") in _EVENT_TYPES and "answer" not in fields:
+            if str(fields.get("type")) in EVENT_TYPES and "answer" not in fields:
                 return False
     return True
 

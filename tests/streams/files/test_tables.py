@@ -243,6 +243,8 @@ def test_the_limit_on_bytes_counts_a_workbook_unpacked(monkeypatch, tmp_path):
         (b'{"type": "essay", "answer": "x"}', True),
         (b'not json\n{"type": "answer", "text": "x"}', False),
         ('{"type": "question", "text": "x"}'.encode("utf-16"), False),
+        (b'{"type": "regrade", "question_id": "q"}', False),
+        (b'{"type": ["essay"], "response": "x"}', True),
     ],
 )
 def test_a_table_is_told_from_a_file_of_events(content, expected, tmp_path):
