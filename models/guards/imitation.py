@@ -47,7 +47,7 @@ class Imitator:
         )
 
     def copied_question(self, right: str) -> str:
-        sentences = sentences_of(self.question.text)
+        sentences = sentences_of(self.question.text) or [""]
         words = " ".join(sentences[self.chance.randrange(len(sentences)) :]).split()
         if len(words) < 7 or self.chance.random() < 0.4:
             words = self.question.text.split()

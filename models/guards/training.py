@@ -166,10 +166,13 @@ def _fit(cases: list[Case], encodings: Encodings) -> Detector:
 
 
 def _thresholds(cases: list[Case], odds: Floats) -> Floats:
+    """A situation that no full-credit answer is in goes by all the honest answers."""
+    honest = [not case.kind for case in cases]
     thresholds = np.zeros((len(FALSE_ALARMS), len(LENGTH_BANDS) + 1))
     for situation in np.ndindex(thresholds.shape):
         right = [case.full_credit and case.situation == situation for case in cases]
-        thresholds[situation] = np.quantile(odds[right], 1 - FALSE_ALARMS[situation[0]])
+        usual = odds[right if any(right) else honest]
+        thresholds[situation] = np.quantile(usual, 1 - FALSE_ALARMS[situation[0]])
     return thresholds.round(2)
 
 

@@ -1,10 +1,13 @@
 import random
 import zlib
+from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from gradestream.events import Question
 from models.guards import lexicon, training, word_classes
+from models.guards.detector import load_detector
 from models.guards.guard import Guard
 from models.labelled import LabelledAnswer
 from models.live.context import QuestionContext
@@ -40,12 +43,16 @@ def corpus():
             )
 
 
-def test_training_repeats_exactly_and_keeps_no_student_text(tmp_path, monkeypatch):
+@pytest.fixture(autouse=True)
+def small_training(monkeypatch):
     monkeypatch.setattr(training, "TOPICS", 4)
     monkeypatch.setattr(lexicon, "WORDS", 500)
     monkeypatch.setattr(lexicon, "PHRASES_A_PART", 20)
     bigrams = word_classes.book_bigrams()[::60]
     monkeypatch.setattr(training, "book_bigrams", lambda: bigrams)
+
+
+def test_training_repeats_exactly_and_keeps_no_student_text(tmp_path):
     answers, encodings = list(corpus()), HashedEncodings()
     unseen = LabelledAnswer(answers[0].question, "u", "held out", "correct", split="ua")
 
@@ -58,3 +65,13 @@ def test_training_repeats_exactly_and_keeps_no_student_text(tmp_path, monkeypatc
     context = QuestionContext(answers[0].question, encodings)
     guard = Guard(context, tmp_path / "first.npz")
     assert guard.flags(context.read("warm, sun, changes, magnet, left, happens"), [])
+
+
+def test_training_needs_no_long_answers_and_not_every_question_needs_a_text(tmp_path):
+    answers = [each for each in corpus() if len(each.text) < 100]
+    unworded = answers[0].question.model_copy(update={"question_id": "7", "text": ""})
+    answers += [replace(each, question=unworded) for each in answers[:16]]
+
+    training.train_guard(answers, HashedEncodings(), tmp_path / "detector.npz")
+
+    assert np.isfinite(load_detector(tmp_path / "detector.npz").thresholds).all()
