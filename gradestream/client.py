@@ -55,7 +55,7 @@ class Client:
             "answer_id": uuid4().hex if answer_id is None else answer_id,
             "text": text,
             "student_id": student_id,
-            "metadata": metadata,
+            "metadata": dict(metadata) if isinstance(metadata, Mapping) else metadata,
         }
         answer = parse_event(fields, "answer")
         assert isinstance(answer, Answer)

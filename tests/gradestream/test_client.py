@@ -1,5 +1,6 @@
 import socket
 import threading
+from types import MappingProxyType
 
 import pytest
 
@@ -19,6 +20,12 @@ def test_ask_grade_and_erase(api):
         assert (again.source, again.score, again.explanation.feedback) == ("human", 0, "Where?")
         client.send(Erase(student_id="s"))
     assert api.get(f"/v1/questions/p/answers/{first.answer_id}").status_code == 404
+
+
+def test_metadata_may_be_any_mapping(api):
+    with Client(api.url) as client:
+        result = client.ask("q", "a gap", metadata=MappingProxyType({"turn": 4}))
+    assert result.metadata == {"turn": 4}
 
 
 def test_refusals_are_raised_without_the_students_words(api):
