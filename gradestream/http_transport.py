@@ -9,11 +9,11 @@ import httpx
 
 from gradestream.errors import GradestreamError, InvalidEventError
 from gradestream.events import Answer
+from gradestream.kafka_topics import INPUTS
 from gradestream.operations import Event
 from gradestream.parsing import encode_event
 from gradestream.results import Result
 
-_ROUTES = {"question": "questions", "answer": "answers", "grade": "grades", "erase": "erasures"}
 _PAUSE_SECONDS = 0.25
 
 
@@ -52,8 +52,8 @@ class HttpTransport:
 
     def send(self, event: Event) -> Any:
         """The service's reply, once it has stored the event. Raises if it is refused."""
-        if event.type in _ROUTES:
-            path = f"/v1/{_ROUTES[event.type]}"
+        if event.type in INPUTS:
+            path = f"/v1/{INPUTS[event.type]}"
             return _body_of(self._request("POST", path, self._timeout, content=encode_event(event)))
         [receipt] = self.submit([event])
         if receipt["status"] in ("refused", "failed"):

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 REQUEST_HEADER = "request-id"
 """Set on an event, it comes back on the event's dead letter."""
 
-_INPUTS = {"question": "questions", "grade": "grades", "answer": "answers", "erase": "erasures"}
+INPUTS = {"question": "questions", "grade": "grades", "answer": "answers", "erase": "erasures"}
+"""By the type of event, the name of its topic and of its HTTP route."""
 
 
 @dataclass(frozen=True)
@@ -17,11 +18,11 @@ class Topics:
     @property
     def inputs(self) -> dict[str, str | None]:
         """Each input topic, with the type of event that it takes. `operations` takes any."""
-        typed: dict[str, str | None] = {self.prefix + name: kind for kind, name in _INPUTS.items()}
+        typed: dict[str, str | None] = {self.prefix + name: kind for kind, name in INPUTS.items()}
         return {**typed, self.operations: None}
 
     def input_for(self, event_type: str) -> str:
-        return self.prefix + _INPUTS[event_type] if event_type in _INPUTS else self.operations
+        return self.prefix + INPUTS[event_type] if event_type in INPUTS else self.operations
 
     @property
     def operations(self) -> str:

@@ -31,15 +31,14 @@ class OversizedEventError(InvalidEventError):
 
 def size_limit(expected: str | None) -> int:
     """The most bytes that `parse_event` takes for this expected type."""
-    operation = expected is None or expected == "operation" or expected in OPERATION_TYPES
+    operation = expected is None or expected in OPERATION_TYPES
     return MAX_OPERATION_BYTES if operation else MAX_EVENT_BYTES
 
 
 def parse_event(sent: bytes | Mapping[str, Any], expected: str | None = None) -> Event:
     """The event in UTF-8 JSON or in a mapping.
 
-    `expected` is the type that the topic or route implies, or `operation` for any operator's
-    event. With neither, the event must name its `type`.
+    `expected` is the type that the topic or route implies. Without it, the event must name it.
     """
     if not isinstance(sent, bytes):
         sent = _encode(sent)
@@ -116,14 +115,13 @@ def _is_deeper(value: object, levels: int) -> bool:
 
 
 def _type_of(named: object, expected: str | None) -> str:
-    choices = {None: tuple(EVENT_TYPES), "operation": OPERATION_TYPES}.get(expected, (expected,))
-    if named is None and len(choices) == 1:
+    choices = tuple(EVENT_TYPES) if expected is None else (expected,)
+    if named is None:
         named = expected
     if isinstance(named, str) and named in choices:
         return named
-    shown = choices[:4] if expected is None else choices
     problem = "`type` is missing" if named is None else f"`type` cannot be {named!r:.40} here"
-    raise InvalidEventError(f"{problem}; give one of: {', '.join(map(str, shown))}")
+    raise InvalidEventError(f"{problem}; give one of: {', '.join(choices[:4])}")
 
 
 def _describe(error: ErrorDetails) -> str:

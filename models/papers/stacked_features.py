@@ -36,15 +36,10 @@ OPEN_CLASSES = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 MAX_PEERS = 100
 """The correct answers that each answer is compared with: the first so many."""
 
-_STRING_FAMILIES = [name for name, each in string_similarity.MEASURES.items() for _ in each]
-FAMILIES = (
-    *["statistics"] * 12,
-    *["part of speech"] * len(TAGS),
-    *_STRING_FAMILIES * 4,
-    *["wordnet"] * 4 * len(wordnet.MEASURES),
-)
-"""The family of each column of `own`."""
-PEER_FAMILIES = ("correct answers",) * 2 * len(_STRING_FAMILIES)
+_STATISTICS = 12 + len(TAGS)
+_STRING_MEASURES = sum(map(len, string_similarity.MEASURES.values()))
+_OWN_COLUMNS = _STATISTICS + 4 * _STRING_MEASURES + 4 * len(wordnet.MEASURES)
+_PEER_COLUMNS = 2 * _STRING_MEASURES
 
 
 @dataclass(frozen=True)
@@ -134,7 +129,7 @@ class StackedFeatures:
 
     def own(self, answers: Sequence[AnyAnswer]) -> Floats:
         """What needs no grades: the answer itself, against its question and references."""
-        features = np.zeros((len(answers), len(FAMILIES)), np.float32)
+        features = np.zeros((len(answers), _OWN_COLUMNS), np.float32)
         for rows in self.progress(list(rows_by_question(answers).values()), "Features"):
             features[rows] = self._own(answers[rows[0]].question, [answers[r].text for r in rows])
         return features
@@ -143,7 +138,7 @@ class StackedFeatures:
         self, answers: Sequence[AnyAnswer], train: Sequence[LabelledAnswer]
     ) -> Floats:
         """Similarity to the question's correct training answers, but never to the answer itself."""
-        features = np.zeros((len(answers), len(PEER_FAMILIES)), np.float32)
+        features = np.zeros((len(answers), _PEER_COLUMNS), np.float32)
         correct = [answer for answer in train if is_correct(answer)]
         peer_rows = rows_by_question(correct)
         for key, rows in self.progress(list(rows_by_question(answers).items()), "Comparing"):

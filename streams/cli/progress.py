@@ -9,9 +9,9 @@ from rich.progress import track
 T = TypeVar("T")
 
 
-def with_progress(items: Iterable[T], description: str, total: int | None = None) -> Iterable[T]:
+def with_progress(items: Iterable[T], description: str) -> Iterable[T]:
     """The items, with a bar that shows only on a terminal."""
     console = Console(stderr=True)
     return track(
-        items, description, total, console=console, transient=True, disable=not console.is_terminal
+        items, description, console=console, transient=True, disable=not console.is_terminal
     )

@@ -42,10 +42,9 @@ def read_grid(source: Source, options: TableOptions) -> Grid:
     slots = slots_of(found.header, found.kind, options)
     rows = list(found.sheet.read(found.number))
     width = len(found.header.names)
-    if found.sheet.title:
-        width = max(_filled_width(cells) for cells in (found.header.names, *(r[1] for r in rows)))
+    is_text = not found.sheet.title
     for number, cells in rows:
-        if _filled_width(cells) > width:
+        if is_text and _filled_width(cells) > width:
             raise TableError(
                 f"{source.name}, row {number}: {_filled_width(cells)} cells, but the header has "
                 f"{width}. Put quotes around a cell that holds the separator"

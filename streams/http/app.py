@@ -16,7 +16,8 @@ from streams.http.reads import RouteBeforeDecoding, read_routes
 from streams.http.settings import HttpSettings
 from streams.http.writes import write_routes
 from streams.metrics.instruments import Metrics
-from streams.pages.router import MAX_UPLOAD_BYTES, pages_router
+from streams.pages.importing import MAX_UPLOAD_BYTES
+from streams.pages.router import pages_router
 from streams.service import Service
 
 

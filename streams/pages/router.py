@@ -9,15 +9,12 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 
 from gradestream.errors import GradestreamError
-from streams.pages.importing import MAX_UPLOAD_BYTES
 from streams.pages.questions import add_question_pages
 from streams.pages.rendering import problem_page
 from streams.pages.review import add_review_pages
 from streams.pages.rubric import add_rubric_pages
 from streams.pages.tables import add_table_pages
 from streams.service import Service
-
-__all__ = ["MAX_UPLOAD_BYTES", "pages_router"]
 
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "

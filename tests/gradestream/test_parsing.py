@@ -30,7 +30,6 @@ def test_null_is_a_field_left_out_but_stays_in_metadata():
         (b'["secret"]', "answer", "must be a JSON object"),
         (ANSWER, None, "`type` is missing; give one of: question, answer, grade, erase"),
         (ANSWER | {"type": "grade"}, "answer", "cannot be 'grade' here; give one of: answer"),
-        (ANSWER | {"type": "answer"}, "operation", "give one of: regrade"),
         (ANSWER | {"type": ["answer"]}, None, "cannot be ['answer']"),
         ({"text": "secret"}, "answer", "`question_id` is missing; `answer_id` is missing"),
         (ANSWER | {"text": ["secret"]}, "answer", "`text`: Input should be a valid string"),
