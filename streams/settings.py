@@ -64,13 +64,13 @@ class Settings(BaseGradestreamSettings):
     rebuild_seconds: float = Field(10, gt=0)
     """The longest that any new grade waits for a rebuild to be due."""
     answer_days: float = Field(90, gt=0)
-    """How long ungraded answers and dead letters are kept."""
+    """How long ungraded answers, dead letters and the kept journal stay."""
     waiting_days: float = Field(7, gt=0)
     """How long an event waits for its question or answer before it becomes a dead letter."""
     max_waiting: int = Field(10_000, ge=0, le=20_000)
     """The most events that may wait for one question. Further ones are refused."""
     max_queue: int = Field(2000, ge=1)
-    """The most events that `serve` queues before it replies 429."""
+    """The most events and reads that `serve` or a worker queues before it replies 429."""
     model_cache_mb: int = Field(400, ge=1)
     """Memory for the questions' fitted models. The least recently used are dropped."""
     keep_journal: bool = False
