@@ -8,7 +8,6 @@ import random
 from dataclasses import replace
 from pathlib import Path
 
-from models.downloads import cache_folder
 from models.live.grader import LiveGrader
 from models.live.training.material import by_question
 from models.papers.method import Item
@@ -18,7 +17,7 @@ from streams.evaluation.live import Live
 from streams.evaluation.methods import Methods
 from streams.evaluation.scoring import score_trials
 from streams.evaluation.trials import Predicted, Trial, run_trials
-from streams.graders import make_encodings
+from streams.graders import cached_encodings
 from streams.settings import Settings
 
 CURVE = (0, 5, 10, 20, 40)
@@ -93,7 +92,7 @@ def main():
     parser.add_argument("--parts", nargs="+", default=[*parts, "baseline"])
     options = parser.parse_args()
     settings = Settings.load()
-    encodings = make_encodings(settings, cache_folder() / "encodings.sqlite")
+    encodings = cached_encodings(settings)
     for part in options.parts:
         if part == "baseline":
             baseline = Methods(settings).make(Variant("embedding"))

@@ -12,7 +12,6 @@ import numpy as np
 import typer
 
 from benchmarks.gaming_kinds import TRAINED_KINDS, UNTRAINED_KINDS, Material
-from models.downloads import cache_folder
 from models.encoders.encodings import Encodings
 from models.grading import Example, Grader, Prediction, QuestionModel
 from models.guards.guard import FLAGS, Guard
@@ -20,7 +19,7 @@ from models.labelled import LabelledAnswer
 from models.live.context import QuestionContext
 from models.live.grader import LiveGrader
 from streams.files.corpora import read_scored_folder, read_semeval
-from streams.graders import make_encodings
+from streams.graders import cached_encodings
 from streams.settings import Settings
 
 SEMEVAL = ("scientsbank", "beetle")
@@ -109,7 +108,7 @@ def false_flags(answers: list[LabelledAnswer], encodings: Encodings) -> list[tup
 def main(data: Path, profile: str = "balanced", count: int = 1) -> None:
     """Print both tables. `count` is the most texts of a kind for each question."""
     settings = Settings.load(profile=profile)
-    encodings = make_encodings(settings, cache_folder() / "encodings.sqlite")
+    encodings = cached_encodings(settings)
     corpora = {name: read_semeval(data / "semeval" / name, ways=3) for name in SEMEVAL}
     grader = LiveGrader(settings.profile, encodings, settings.weights, keep_answers=True)
     both = [answer for name in SEMEVAL for answer in corpora[name]]

@@ -17,13 +17,12 @@ import typer
 from gradestream.events import Answer, Grade
 from gradestream.operations import Event, Refresh, Regrade
 from models.arrays import Floats, Integers
-from models.downloads import cache_folder
 from models.grading import Grader
 from models.labelled import LabelledAnswer
 from models.live.grader import LiveGrader
 from streams.engine.queries import PlanReview
 from streams.files.corpora import read_semeval
-from streams.graders import make_encodings
+from streams.graders import cached_encodings
 from streams.replay.runner import Replay
 from streams.settings import Settings
 
@@ -155,7 +154,7 @@ def report(queue: Integers, baseline: Integers, sizes: Integers) -> None:
 def main(corpus: Path, split: str = "ud", profile: str | None = None, every: int = 1) -> None:
     """Simulate on one split of a SemEval corpus folder; `every` N takes each Nth question."""
     settings = Settings.load(profile=profile)
-    encodings = make_encodings(settings, cache_folder() / "encodings.sqlite")
+    encodings = cached_encodings(settings)
     grader = LiveGrader(settings.profile, encodings, settings.weights, keep_answers=True)
     by_question = defaultdict(list)
     for answer in read_semeval(corpus, ways=2):

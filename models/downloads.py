@@ -19,7 +19,8 @@ class DownloadError(GradestreamError):
     def __init__(self, name: str, cause: object) -> None:
         super().__init__(
             f"Could not get {name}: {cause}\nIt is downloaded once, so check the network or "
-            "proxy and run this again. For a machine with no network, run `gradestream download` "
+            "proxy and run this again. For a machine with no network, run the same command, or "
+            "`gradestream download` for the grader's own models, "
             f"on another and copy its cache to {cache_folder()} (or set GRADESTREAM_CACHE)."
         )
 

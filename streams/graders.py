@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from gradestream.events import Question
+from models.downloads import cache_folder
 from models.encoders.encodings import Encodings
 from models.grading import Grader
 from models.live.grader import LiveGrader
@@ -15,6 +16,11 @@ def make_encodings(settings: Settings, shelf_path: Path | None = None) -> Encodi
     shelf = SqliteShelf(shelf_path) if shelf_path else None
     folders = {name: str(folder) for name, folder in settings.model_folders.items()}
     return Encodings(shelf, settings.threads, folders)
+
+
+def cached_encodings(settings: Settings) -> Encodings:
+    """For offline work, which reads the same answers run after run."""
+    return make_encodings(settings, cache_folder() / "encodings.sqlite")
 
 
 def make_grader(settings: Settings, shelf_path: Path | None = None) -> Grader:

@@ -140,7 +140,8 @@ def _checked(dataset: Dataset, ways: int | None) -> Dataset:
     (question_id, answer_id), count = Counter(map(key_of, dataset.answers)).most_common(1)[0]
     if count > 1:
         raise GradestreamError(
-            f"{dataset.name} has answer {answer_id!r} of question {question_id!r} {count} times"
+            f"{dataset.name} has answer {answer_id!r} of question {question_id!r} {count} times. "
+            "In a table, give a second grader a column, and name both with --grader-columns"
         )
     answers, two_graders = [], {}
     for given in dataset.answers:

@@ -17,7 +17,7 @@ from models.papers.stacked_features import StackedFeatures
 from models.papers.wordnet import WordNet
 from streams.evaluation.choices import Variant
 from streams.evaluation.live import Live
-from streams.graders import make_encodings
+from streams.graders import cached_encodings
 from streams.settings import Settings
 from streams.shelf import SqliteShelf
 
@@ -29,7 +29,7 @@ class Methods:
         self._settings = settings
         self._progress = progress
         self._folders = {name: str(folder) for name, folder in settings.model_folders.items()}
-        self._encodings = make_encodings(settings, cache_folder() / "encodings.sqlite")
+        self._encodings = cached_encodings(settings)
         self._features = FeatureCache(SqliteShelf(cache_folder() / "features.sqlite"))
         self._wordnet = WordNet()
 

@@ -1,8 +1,7 @@
 """Trains one stage: the prior, then the kernels on its errors, then the stacker on both."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -17,8 +16,7 @@ from models.live.training.material import FOLDS, Episode, Lesson
 from models.live.training.priors import fit_prior
 from models.live.training.stackers import fit_stacker
 from models.live.weights import KERNELS, Weights
-
-Progress = Callable[[Sequence[Any], str], Iterable[Any]]
+from models.papers.method import Progress
 
 
 @dataclass(frozen=True)
@@ -29,7 +27,7 @@ class Reading:
     verdicts: Floats
     similarities: Floats
 
-    def play(self, kernels: dict[str, Kernel]) -> Iterator[tuple[Episode, Evidence, Floats]]:
+    def play(self, kernels: dict[str, Kernel]) -> Iterator[tuple[Episode, Floats]]:
         """Each episode, with the evidence from its taught answers for its asked ones."""
         grams = {name: kernel(self.similarities) for name, kernel in kernels.items()}
         nearness = nearness_of(self.similarities)
@@ -42,7 +40,7 @@ class Reading:
             evidence = Evidence(episode.grades, graded, learner)
             across = np.ix_(asked, taught)
             rows = evidence.rows(self.verdicts[asked], gram[across], nearness[across])
-            yield episode, evidence, rows
+            yield episode, rows
 
 
 def train_stage(
@@ -65,7 +63,7 @@ def train_stage(
     played = [
         (rows, episode.marks[episode.asked])
         for reading in progress(readings, "Replaying lessons")
-        for episode, _, rows in reading.play(fitted)
+        for episode, rows in reading.play(fitted)
     ]
     return Weights(prior, fitted, fit_stacker(*zip(*played, strict=True)))
 

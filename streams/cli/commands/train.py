@@ -32,7 +32,6 @@ def train(
     from functools import partial
 
     from gradestream.errors import GradestreamError
-    from models.downloads import cache_folder
     from models.guards import detector
     from models.guards.training import train_guard
     from models.live.stages import PROFILE_STAGES, STAGES
@@ -42,7 +41,7 @@ def train(
     from models.text.cleaning import is_english
     from streams.cli.progress import with_progress
     from streams.evaluation.datasets import read_datasets
-    from streams.graders import make_encodings
+    from streams.graders import cached_encodings
     from streams.settings import Settings
 
     settings = Settings.load(profile=profile)
@@ -62,7 +61,7 @@ def train(
             f"have {count}. The shipped weights learn from fewer as they grade."
         )
     out.mkdir(parents=True, exist_ok=True)
-    encodings = make_encodings(settings, cache_folder() / "encodings.sqlite")
+    encodings = cached_encodings(settings)
     groups += without_references(groups)
     lessons = [Lesson(group, encodings) for group in with_progress(groups, "Building rubrics")]
     for stage in STAGES[: STAGES.index(PROFILE_STAGES[settings.profile][-1]) + 1]:
