@@ -53,9 +53,13 @@ class Site:
         return [each.label or each.score for each in self.answer(answer_id, question_id).verdicts]
 
     def submit(self, page, path, **fields):
-        """Send the page's first form whose address starts with `path`."""
-        action = re.search(rf'action="({re.escape(path)}[^"]*)"', page.text)[1]
-        return self.http.post(html.unescape(action), data=fields)
+        return submit_form(self.http, page, path, **fields)
+
+
+def submit_form(http, page, path, **fields):
+    """Send the page's first form whose address starts with `path`."""
+    action = re.search(rf'action="({re.escape(path)}[^"]*)"', page.text)[1]
+    return http.post(html.unescape(action), data=fields, follow_redirects=True)
 
 
 def words_on(page):

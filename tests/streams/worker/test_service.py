@@ -16,6 +16,8 @@ from gradestream.operations import DeadLetter, RebuildRubric
 from streams.cli.main import app
 from streams.worker.journal_range import read_journal
 from tests.support.cluster import wait_until
+from tests.support.served import QUESTION
+from tests.support.site import GAPS, OTHERS, submit_form, words_on
 
 pytestmark = pytest.mark.kafka
 
@@ -35,9 +37,10 @@ def transport(pair):
         yield transport
 
 
-def ask_questions(pair, stem, count=8):
-    """Some for each worker."""
-    names = [f"{stem}-{number}" for number in range(count)]
+def ask_questions(pair, stem):
+    """One for each partition, so some for each worker however the partitions fell."""
+    candidates = (f"{stem}-{number}" for number in range(100))
+    names = sorted({pair.layout.partitions_of(name): name for name in candidates}.values())
     assert {pair.owner_of(name) for name in names} == set(pair.workers)
     for name in names:
         question = {"question_id": name, "text": "Why?", "references": ["there is a gap"]}
@@ -206,3 +209,23 @@ def test_a_student_is_erased_from_every_partition_and_replica(pair, transport, w
     }
     wait_until(lambda: not on_disk(), "the files to be purged")
     assert not any(secret in each.log for each in pair.workers)
+
+
+def test_a_group_is_graded_and_undone_on_the_pages_of_a_worker_that_does_not_own_it(pair):
+    name = ask_questions(pair, "pages")[0]
+    [http] = [each.http for each in pair.workers if each is not pair.owner_of(name)]
+    http.post("/v1/questions", json=QUESTION | {"question_id": name}).raise_for_status()
+    for answer_id, text in (GAPS | OTHERS).items():
+        http.post("/v1/answers", json={"question_id": name, "answer_id": answer_id, "text": text})
+
+    def sources():
+        return [http.get(f"/v1/questions/{name}/answers/{each}").json()["source"] for each in GAPS]
+
+    page = http.get("/review", params={"q": name})
+    page = submit_form(http, page, "/review/grade", grade="correct", keep=["0", "1", "2"])
+    assert sources() == ["human"] * 3
+    submit_form(http, page, "/review/undo")
+    assert sources() == ["model"] * 3
+    for path in ("/rubric", "/question"):
+        assert QUESTION["text"] in words_on(http.get(path, params={"q": name}))
+    assert "Start reviewing" in words_on(http.get("/"))
