@@ -12,6 +12,7 @@ import threading
 import time
 from collections import defaultdict
 from contextlib import closing, contextmanager
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -206,10 +207,10 @@ def measure_speed(rows, broker, profile):
         f"{len(timed):,} distinct answers, a CPU-second: replay {alone:.0f}, worker {on_kafka:.0f} "
         f"({on_kafka / alone:.0%}). The worker's capacity: {capacity:.0f} a second"
     )
-    for later_grades in ([], later):
+    for share, later_grades in product((0.25, 0.5), ([], later)):
         with one_worker(broker, profile) as (cluster, worker):
             teach(cluster, worker, teaching, warming)
-            measure_latency(cluster, worker, timed, capacity / 2, later_grades)
+            measure_latency(cluster, worker, timed, capacity * share, later_grades)
 
 
 def main():
