@@ -108,7 +108,8 @@ def questions(data, folder):
                 rig.answer(key, "Not sure")
         if number + 1 in (1000, 10_000):
             rig.send(rig.engine.rubric_job(rig.store, key).build(rig.grader))
-            cached = milliseconds(lambda row, key=key: rig.answer(key, row.text), new)
+            unseen = new[::2] if number < 1000 else new[1::2]
+            cached = milliseconds(lambda row, key=key: rig.answer(key, row.text), unseen)
             cold = milliseconds(lambda n: rig.answer(f"q{n}", "I am not sure"), range(100))
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
             print(f"{number + 1} questions: {peak:.0f} MB; cached {cached}; not cached {cold}")
