@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import TypeVar
 
 from streams.engine.engine import Engine
@@ -17,7 +18,16 @@ class EngineThread:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._pool = ThreadPoolExecutor(1, thread_name_prefix="engine")
+        self._jobs = 0
+        self._idle = asyncio.Event()
         self.busy_since: float | None = None
+
+    async def lull(self, seconds: float) -> None:
+        """Returns when no job is left, or after `seconds`."""
+        if self._jobs:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(seconds):
+                    await self._idle.wait()
 
     async def run(self, job: Callable[[Engine], T]) -> T:
         def timed() -> T:
@@ -27,4 +37,11 @@ class EngineThread:
             finally:
                 self.busy_since = None
 
-        return await asyncio.get_running_loop().run_in_executor(self._pool, timed)
+        self._jobs += 1
+        self._idle.clear()
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._pool, timed)
+        finally:
+            self._jobs -= 1
+            if not self._jobs:
+                self._idle.set()

@@ -139,7 +139,10 @@ class _Consumer(driver.Consumer):
 
     async def _drain_messages(self, fetcher: Any) -> None:
         served: dict[Any, float] = {}
+        app: Any = self.app
         while not fetcher.should_stop:
+            if app.before_fetch:
+                await app.before_fetch()
             fetching = asyncio.run_coroutine_threadsafe(
                 self._thread.fetch(), self._thread.thread_loop
             )
@@ -183,6 +186,7 @@ class App(faust.App):
     """A Faust app whose agents iterate over `Fetch`es."""
 
     BootStrategy = _Boot
+    before_fetch: Callable[[], Awaitable[None]] | None = None
 
     def __init__(self, group: str, **settings: Any) -> None:
         super().__init__(group, TableManager=_Tables, stream_wait_empty=False, **settings)

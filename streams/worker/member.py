@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,8 @@ from streams.worker.term import Term
 log = logging.getLogger(__name__)
 
 _WATCH_SECONDS = 2.0
+_FETCH_PAUSE_SECONDS = 0.03
+"""A fetch costs about half a grade, so while the engine is busy, records gather for fewer."""
 
 
 class Member:
@@ -37,6 +40,7 @@ class Member:
         self._shared, self._settings, self._sender, self._fail = shared, settings, sender, fail
         folder.mkdir(parents=True, exist_ok=True)
         self._app, table = make_app(shared.kafka, settings, shared.layout, folder, self._deliver)
+        self._app.before_fetch = partial(shared.engine.lull, _FETCH_PAUSE_SECONDS)
         self._replicas = Replicas(table, changelog_id)
         self._app.on_partitions_revoked.connect(self._on_revoked)
         self._app.on_partitions_assigned.connect(self._on_assigned)
